@@ -1,0 +1,62 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use grundy::Method;
+use grundy::engine::{Engine, Options};
+use grundy::game::Game;
+use grundy::registry::{self, GAMES};
+use grundy::workers::Workers;
+
+/// Parses a game's name or alias.
+pub fn game_parser() -> impl TypedValueParser<Value = &'static dyn Game> {
+    let names = GAMES.iter().map(|game| game.spec());
+    PossibleValuesParser::new(names.map(|spec| PossibleValue::new(spec.name).aliases(spec.aliases)))
+        .map(|name| registry::find(&name).expect("only registered names get this far"))
+}
+
+#[derive(clap::Args)]
+pub struct JobsArg {
+    /// How many threads to use [default: all cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl JobsArg {
+    pub fn workers(&self) -> Workers {
+        self.jobs.map_or_else(Workers::all_cores, Workers::new)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct GameArg {
+    /// The game of the inputs [default: told from the first lines of each]
+    #[arg(long, value_parser = game_parser(), ignore_case = true)]
+    game: Option<&'static dyn Game>,
+}
+
+impl GameArg {
+    pub fn options(&self) -> Options {
+        Options::new(self.game.as_ref().map_or(GAMES, std::slice::from_ref))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    #[command(flatten)]
+    game: GameArg,
+
+    /// How to compute each value
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+
+    #[command(flatten)]
+    jobs: JobsArg,
+}
+
+impl EngineArgs {
+    pub fn build(&self) -> Engine {
+        Engine::new(Options { method: self.method, ..self.game.options() }, self.jobs.workers())
+    }
+}

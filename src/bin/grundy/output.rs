@@ -1,0 +1,110 @@
+//! Where results go: standard output, or a file that appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use grundy::input::Name;
+use same_file::Handle;
+use tempfile::NamedTempFile;
+
+use crate::signals::Litter;
+
+/// An unbuffered destination. A file keeps its old content unless [`commit`](Self::commit) runs.
+pub struct Output {
+    /// What errors call it.
+    name: String,
+    target: Target,
+}
+
+enum Target {
+    Stdout(io::Stdout),
+    /// A device or a FIFO, which cannot be replaced.
+    Special(File),
+    Draft {
+        draft: NamedTempFile,
+        path: PathBuf,
+        _litter: Litter,
+    },
+}
+
+impl Output {
+    /// Opens `path`, or standard output if there is none or it is `-`. A file that is one of
+    /// `inputs` is refused.
+    pub fn create(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(Self {
+                name: "standard output".into(),
+                target: Target::Stdout(io::stdout()),
+            });
+        };
+        let name = Name::from(path).to_string();
+        if inputs.iter().any(|input| is_same_file(input, path)) {
+            bail!("{name} is also an input, and writing would replace it");
+        }
+        let target = Target::open(path).with_context(|| format!("cannot write to {name}"))?;
+        Ok(Self { name, target })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(&self.target, Target::Stdout(stdout) if stdout.is_terminal())
+    }
+
+    /// Puts the file in place.
+    pub fn commit(mut self) -> anyhow::Result<()> {
+        self.flush()?;
+        if let Target::Draft { draft, path, _litter } = self.target {
+            draft.persist(path).with_context(|| format!("cannot write to {}", self.name))?;
+        }
+        Ok(())
+    }
+
+    fn attempt<T>(&mut self, act: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+        let result = match &mut self.target {
+            Target::Stdout(stdout) => act(stdout),
+            Target::Special(file) => act(file),
+            Target::Draft { draft, .. } => act(draft.as_file_mut()),
+        };
+        result.map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot write to {}: {error}", self.name))
+        })
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|target| target.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(|target| target.flush())
+    }
+}
+
+impl Target {
+    fn open(path: &Path) -> io::Result<Self> {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return File::options().write(true).open(path).map(Self::Special);
+        }
+        // Through a link, it is the link's target that is replaced.
+        let path = if old.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
+        let folder = path.parent().unwrap_or(&path);
+        // Unlike the default, this gives the permissions of any new file.
+        let create = |path: &Path| File::create_new(path);
+        let draft = tempfile::Builder::new().prefix(".grundy-").make_in(folder, create)?;
+        let litter = Litter::new(draft.path());
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self::Draft { draft, path, _litter: litter })
+    }
+}
+
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    // Opening a FIFO to identify it could block, and only regular files are replaced anyway.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let input = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
+    input.is_some() && input == handle(output)
+}

@@ -1,0 +1,159 @@
+//! Cuts an input into blocks of text that can be scanned independently.
+
+use std::io::{self, Read};
+
+use super::preamble::Preamble;
+use crate::error::InputError;
+use crate::game::Game;
+use crate::input::{Bytes, Source, Stream};
+use crate::memory::{OutOfMemory, Recycler};
+use crate::scan::{self, LONGEST_WORD};
+
+/// A mapping leaves memory in pieces of this size: each release interrupts every core.
+const LEASE_BYTES: usize = 4 << 20;
+/// The most that a stream's first read takes. A small input then touches few pages.
+const FIRST_READ_BYTES: usize = 4 << 10;
+
+/// A piece of an input that divides no word.
+#[derive(Debug)]
+pub struct Block<'a> {
+    pub text: Bytes<'a>,
+    /// How the input ended, if it did so here.
+    pub end: Option<io::Result<()>>,
+}
+
+/// The blocks of one input, from its first case on.
+#[derive(Debug)]
+pub struct Blocks<'env, 'read> {
+    block_bytes: usize,
+    supply: Supply<'env, 'read>,
+}
+
+#[derive(Debug)]
+enum Supply<'env, 'read> {
+    Memory { whole: Bytes<'env>, lease: Bytes<'env>, lease_start: usize, next: usize },
+    Stream(Streamed<'read>),
+}
+
+impl<'env: 'read, 'read> Blocks<'env, 'read> {
+    /// Reads the preamble of an input in one of `games`.
+    pub fn open(
+        source: Source<'env, 'read>,
+        games: &[&'static dyn Game],
+        block_bytes: usize,
+        buffers: &Recycler<u8>,
+    ) -> Result<(Preamble, Self), InputError> {
+        let (preamble, supply) = match source.decoded() {
+            Source::Bytes(whole) => {
+                let preamble = Preamble::read(&whole, true, games)?.expect("the input is whole");
+                let lease = whole.slice(0..0);
+                (preamble, Supply::Memory { whole, lease, lease_start: 0, next: preamble.len })
+            }
+            Source::Stream(stream) => {
+                let (preamble, streamed) = Streamed::open(stream, games, buffers.clone())?;
+                (preamble, Supply::Stream(streamed))
+            }
+        };
+        Ok((preamble, Self { block_bytes, supply }))
+    }
+
+    /// The next block. It must not be called after the block that has an `end`.
+    pub fn next(&mut self) -> Block<'env> {
+        match &mut self.supply {
+            Supply::Memory { whole, lease, lease_start, next } => {
+                let (start, rest) = (*next, &whole[*next..]);
+                let ends = (self.block_bytes..rest.len()).step_by(self.block_bytes);
+                let cut = ends.map(|end| scan::settled_len(&rest[..end])).find(|&len| len > 0);
+                *next += cut.unwrap_or(rest.len());
+                if *next > *lease_start + lease.len() {
+                    let end = whole.len().min(*next + LEASE_BYTES);
+                    (*lease, *lease_start) = (whole.lease(start..end), start);
+                }
+                let text = lease.slice(start - *lease_start..*next - *lease_start);
+                Block { text, end: cut.is_none().then_some(Ok(())) }
+            }
+            Supply::Stream(streamed) => streamed.next(self.block_bytes).unwrap_or_else(|_| Block {
+                text: Vec::new().into(),
+                end: Some(Err(io::ErrorKind::OutOfMemory.into())),
+            }),
+        }
+    }
+
+    /// Whether the next block may have to wait for whoever writes the input.
+    pub fn is_dry(&self) -> bool {
+        matches!(&self.supply, Supply::Stream(streamed) if streamed.is_dry)
+    }
+}
+
+#[derive(Debug)]
+struct Streamed<'a> {
+    stream: Stream<'a>,
+    buffers: Recycler<u8>,
+    /// Bytes that were read, but are in no block yet.
+    held: Vec<u8>,
+    /// Whether `held` is from the preamble, and so may hold whole cases.
+    is_fresh: bool,
+    is_dry: bool,
+    end: Option<io::Result<()>>,
+}
+
+impl<'a> Streamed<'a> {
+    fn open(
+        stream: Stream<'a>,
+        games: &[&'static dyn Game],
+        buffers: Recycler<u8>,
+    ) -> Result<(Preamble, Self), InputError> {
+        let mut this =
+            Self { stream, buffers, held: Vec::new(), is_fresh: true, is_dry: false, end: None };
+        let mut head = Vec::new();
+        loop {
+            let filled = head.len();
+            head.resize(filled + filled.max(FIRST_READ_BYTES), 0);
+            let filled = filled + this.fill(&mut head[filled..]);
+            head.truncate(filled);
+            match Preamble::read(&head, matches!(this.end, Some(Ok(()))), games)? {
+                Some(preamble) => {
+                    this.held = head.split_off(preamble.len);
+                    return Ok((preamble, this));
+                }
+                None => this.end.take().transpose()?,
+            };
+        }
+    }
+
+    fn next<'env>(&mut self, block_bytes: usize) -> Result<Block<'env>, OutOfMemory> {
+        let held = self.held.len();
+        // One size of buffer serves every block, whatever is left over from the last.
+        let mut buffer = self.buffers.take(held.max(2 * LONGEST_WORD) + block_bytes)?;
+        let space = &mut buffer.space[..held + block_bytes];
+        space[..held].copy_from_slice(&self.held);
+        let answers_first = std::mem::take(&mut self.is_fresh) && self.is_dry;
+        let filled = held + if answers_first { 0 } else { self.fill(&mut space[held..]) };
+        let end = self.end.take();
+        let len = match end {
+            Some(Ok(())) => filled,
+            _ => scan::settled_len(&space[..filled]),
+        };
+        self.held.clear();
+        self.held.extend_from_slice(&space[len..filled]);
+        Ok(Block { text: Bytes::recycled(buffer, len), end })
+    }
+
+    /// Reads until `space` is full, or the stream runs dry or ends. Returns how much it read.
+    fn fill(&mut self, space: &mut [u8]) -> usize {
+        let mut filled = 0;
+        while self.end.is_none() && filled < space.len() {
+            match self.stream.read(&mut space[filled..]) {
+                Ok(0) => self.end = Some(Ok(())),
+                Ok(len) => filled += len,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => self.end = Some(Err(error)),
+            }
+            self.is_dry = self.end.is_none() && self.stream.is_dry();
+            if self.is_dry {
+                break;
+            }
+        }
+        filled
+    }
+}

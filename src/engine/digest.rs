@@ -1,0 +1,83 @@
+//! What a caller of the engine provides, and what it gets back.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use crate::error::InputError;
+use crate::game::{Cases, Game, Move};
+use crate::nimber::Nimber;
+
+/// Turns solved cases into what the caller wants of them. It runs on the workers, in any order.
+pub trait Digest: Sync {
+    /// What the caller attaches to each input, such as its name.
+    type Input: Send + Sync;
+    /// What becomes of a run of consecutive cases.
+    type Output: Default + Send;
+
+    /// Adds a batch to an output, which holds only earlier cases of the same input.
+    fn absorb(&self, input: &Self::Input, batch: &Batch<'_>, output: &mut Self::Output);
+
+    /// The bytes that an output holds, by which the engine bounds its memory.
+    fn weigh(output: &Self::Output) -> usize;
+
+    /// Whether batches should come with winning moves.
+    fn wants_moves(&self) -> bool {
+        false
+    }
+}
+
+/// Consecutive solved cases of one input. There is at least one.
+#[derive(Clone, Debug)]
+pub struct Batch<'a> {
+    /// Their game.
+    pub game: &'static dyn Game,
+    /// The number of the first, from 1.
+    pub first_case: u64,
+    /// Their numbers.
+    pub cases: Cases<'a>,
+    /// A value for each.
+    pub values: &'a [Nimber],
+    /// A winning move for each, if the digest [wants them](Digest::wants_moves). Otherwise empty.
+    pub moves: &'a [Option<Move>],
+}
+
+/// The next part of an input's results. Every input has at least one; its last has an `end`.
+#[derive(Debug)]
+pub struct Part<'a, D: Digest> {
+    /// The input.
+    pub input: &'a D::Input,
+    /// What the digest made of this part's cases.
+    pub output: D::Output,
+    /// The work that went into this part.
+    pub work: Work,
+    /// The input's game if all of it was valid, or else its first error.
+    pub end: Option<Result<&'static dyn Game, InputError>>,
+}
+
+/// An amount of work, with the time of each stage summed over all threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    /// Bytes of text.
+    pub bytes: u64,
+    /// Cases solved.
+    pub cases: u64,
+    /// Turning text into numbers, with the page faults of a mapped file.
+    pub scan: Duration,
+    /// Finding where the cases start: the serial stage.
+    pub split: Duration,
+    /// Checking and solving the cases.
+    pub solve: Duration,
+    /// Running the digest.
+    pub digest: Duration,
+}
+
+impl AddAssign for Work {
+    fn add_assign(&mut self, other: Self) {
+        self.bytes += other.bytes;
+        self.cases += other.cases;
+        self.scan += other.scan;
+        self.split += other.split;
+        self.solve += other.solve;
+        self.digest += other.digest;
+    }
+}

@@ -1,0 +1,114 @@
+//! The one pipeline: scan in parallel, split in series, solve in parallel, collect in order.
+//!
+//! Results and errors depend on an input's bytes alone: not on the threads, on the size of the
+//! blocks, or on whether it is mapped or streamed.
+
+mod blocks;
+mod digest;
+mod feed;
+mod job;
+mod preamble;
+mod split;
+mod trail;
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::Ordering;
+
+pub use digest::{Batch, Digest, Part, Work};
+pub use feed::Feed;
+
+use crate::game::{Game, Method};
+use crate::memory::Recycler;
+use crate::workers::Workers;
+use feed::Returns;
+use job::Results;
+
+/// How the engine reads and solves.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The games that an input may be in. With several, its first lines tell which.
+    pub games: Vec<&'static dyn Game>,
+    /// How values are computed.
+    pub method: Method,
+    /// About how much text makes one job.
+    pub block_bytes: NonZeroUsize,
+}
+
+impl Options {
+    /// The fastest settings for inputs in any of `games`.
+    pub fn new(games: &[&'static dyn Game]) -> Self {
+        let block_bytes = const { NonZeroUsize::new(256 << 10).unwrap() };
+        Self { games: games.to_vec(), method: Method::Fast, block_bytes }
+    }
+}
+
+/// Solves any number of inputs of any size, in bounded memory. Its threads and buffers stay warm
+/// from one run to the next.
+///
+/// ```
+/// use grundy::engine::{Engine, Options};
+/// use grundy::input::{Name, Source};
+/// use grundy::records::{Format, Records};
+/// use grundy::{registry::GAMES, workers::Workers};
+///
+/// let engine = Engine::new(Options::new(GAMES), Workers::all_cores());
+/// let mut text = Vec::new();
+/// engine.run(
+///     &Records::new(Format::Plain, GAMES),
+///     |part| {
+///         text.extend(part.output);
+///         part.end.transpose().map(drop)
+///     },
+///     |feed| feed.push(Name::stdin(), Ok(Source::Bytes(b"2 1 1\n1 1 2 2\n"[..].into()))),
+/// )?;
+/// assert_eq!(text, b"Malek\n");
+/// # Ok::<(), grundy::InputError>(())
+/// ```
+#[derive(Debug)]
+pub struct Engine {
+    options: Options,
+    workers: Workers,
+    text_buffers: Recycler<u8>,
+    number_buffers: Recycler<u32>,
+}
+
+impl Engine {
+    /// An engine that has allocated nothing and started no thread yet.
+    pub fn new(options: Options, workers: Workers) -> Self {
+        let (text_buffers, number_buffers) = Default::default();
+        Self { options, workers, text_buffers, number_buffers }
+    }
+
+    /// Solves the inputs that `inputs` pushes, and hands their results to `sink`: in order, on
+    /// this thread, as they are ready. A bad case ends its input, after the results before it, and
+    /// the other inputs still run.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `sink` or `inputs`, which ends the run.
+    pub fn run<'env, D: Digest, E>(
+        &'env self,
+        digest: &'env D,
+        mut sink: impl FnMut(Part<'_, D>) -> Result<(), E>,
+        inputs: impl FnOnce(&mut Feed<'_, '_, 'env, D, E>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let weigh = |returns: &Returns<D>| {
+            let outputs = returns.iter().map(|(_, results)| D::weigh(&results.output));
+            size_of_val(&returns[..]) + outputs.sum::<usize>()
+        };
+        let deliver = |returns: Returns<D>| {
+            returns.into_iter().try_for_each(|(ticket, Results { output, work, end })| {
+                if ticket.has_ended.fetch_or(end.is_some(), Ordering::Relaxed) {
+                    return Ok(());
+                }
+                sink(Part { input: &ticket.input, output, work, end })
+            })
+        };
+        self.workers.in_order(weigh, deliver, |window| {
+            let mut feed =
+                Feed { engine: self, digest, window, gathered: Vec::new(), gathered_bytes: 0 };
+            inputs(&mut feed)?;
+            feed.settle()
+        })
+    }
+}

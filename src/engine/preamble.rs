@@ -1,0 +1,164 @@
+//! The start of an input: its titles, its game and its count of cases.
+
+use crate::error::{BadWord, Counted, Fault, InputError};
+use crate::game::{CaseCount, Game, Spec};
+use crate::scan::{self, Token, Tokens};
+
+/// The most megabytes of titles and blanks before the first case.
+const LONGEST_MB: usize = 16;
+/// A line is not counted past this many numbers: it fits no game by then.
+const LONG_LINE: usize = 16;
+
+/// What the start of an input says about the rest.
+#[derive(Clone, Copy, Debug)]
+pub struct Preamble {
+    pub game: &'static dyn Game,
+    /// The count of cases, if the input gives one.
+    pub declared: Option<u64>,
+    /// How many bytes come before the first case.
+    pub len: usize,
+    /// The line on which it ends.
+    pub line: u64,
+}
+
+impl Preamble {
+    /// Reads the start of an input in one of `games`. Gives `None` if it needs more than `text`,
+    /// which it never does if `is_whole`.
+    pub fn read(
+        text: &[u8],
+        is_whole: bool,
+        games: &[&'static dyn Game],
+    ) -> Result<Option<Self>, InputError> {
+        let is_long = text.len() > LONGEST_MB << 20;
+        let text = &text[..text.len().min(LONGEST_MB << 20)];
+        let is_whole = is_whole && !is_long;
+        let text = if is_whole { text } else { &text[..scan::settled_len(text)] };
+        let mut lines = Lines { tokens: Tokens::new(text), line: 1, is_whole };
+        match lines.preamble(games) {
+            Ok(preamble) => Ok(Some(preamble)),
+            Err(Stop::NeedsMore) if is_long => Err(Fault::LongPreamble(LONGEST_MB).into()),
+            Err(Stop::NeedsMore) => Ok(None),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+}
+
+enum Stop {
+    NeedsMore,
+    Failed(InputError),
+}
+
+/// A line that holds numbers.
+struct Line {
+    number: u64,
+    /// Where its first word starts and ends.
+    first_word: [usize; 2],
+    first_value: u32,
+    count: usize,
+    /// Whether the end of the input may have taken numbers from it.
+    is_cut: bool,
+}
+
+struct Lines<'a> {
+    tokens: Tokens<'a>,
+    line: u64,
+    is_whole: bool,
+}
+
+impl Lines<'_> {
+    fn preamble(&mut self, games: &[&'static dyn Game]) -> Result<Preamble, Stop> {
+        let first = self.next(true)?.ok_or(Stop::Failed(Fault::NoCase.into()))?;
+        let game = match *games {
+            [only] => only,
+            _ => self.detect(&first, games)?,
+        };
+        let is_counted = game.spec().case_count == CaseCount::Required || first.is_count();
+        Ok(Preamble {
+            game,
+            declared: is_counted.then_some(first.first_value.into()),
+            len: first.first_word[usize::from(is_counted)],
+            line: first.number,
+        })
+    }
+
+    fn detect(
+        &mut self,
+        first: &Line,
+        games: &[&'static dyn Game],
+    ) -> Result<&'static dyn Game, Stop> {
+        let second = if first.is_count() { self.next(false)? } else { None };
+        let header = if first.is_count() { second.as_ref() } else { Some(first) };
+        let may_start = |spec: &Spec| first.is_count() || spec.case_count == CaseCount::Optional;
+        let fit = |header_fits: &dyn Fn(usize) -> bool| {
+            let fits = |spec: &Spec| may_start(spec) && header_fits(spec.header.len());
+            games.iter().copied().find(|game| fits(game.spec()))
+        };
+        let count = header.map_or(0, |header| header.count);
+        // A header that is cut off fails alike in any game, and with a better message than ours.
+        let is_cut = header.is_none_or(|header| header.is_cut);
+        fit(&|len| len == count).or_else(|| fit(&|len| is_cut && len > count)).ok_or_else(|| {
+            let header = header.unwrap_or(first);
+            let at_least = if count == LONG_LINE { "at least " } else { "" };
+            let count = Counted(count as u64, "number");
+            let reason = format!("no game starts with such a line, of {at_least}{count}");
+            failure(header.number, Fault::UnclearGame(reason))
+        })
+    }
+
+    /// The next line that holds numbers, or `None` at the end of the input.
+    fn next(&mut self, skips_titles: bool) -> Result<Option<Line>, Stop> {
+        let (mut found, mut padding) = (None::<Line>, None);
+        while let Some(token) = self.tokens.next() {
+            let word = match token {
+                Token::Word(word) => word,
+                Token::Padding(byte) => {
+                    padding.get_or_insert((self.line, byte));
+                    continue;
+                }
+                Token::LineEnd => {
+                    self.line += 1;
+                    match found {
+                        Some(_) => return Ok(found),
+                        None => continue,
+                    }
+                }
+            };
+            if let Some((line, byte)) = padding {
+                return Err(failure(line, BadWord::Binary(byte)));
+            }
+            if skips_titles && found.is_none() && is_title(word) {
+                self.tokens.skip_line();
+                continue;
+            }
+            let first_value = scan::number(word).map_err(|word| failure(self.line, word))?;
+            let end = self.tokens.offset();
+            let first_word = [end - word.len(), end];
+            let start =
+                Line { number: self.line, first_word, first_value, count: 0, is_cut: false };
+            let line = found.get_or_insert(start);
+            line.count += 1;
+            if line.count == LONG_LINE {
+                return Ok(found);
+            }
+        }
+        if !self.is_whole {
+            return Err(Stop::NeedsMore);
+        }
+        Ok(found.map(|line| Line { is_cut: true, ..line }))
+    }
+}
+
+impl Line {
+    fn is_count(&self) -> bool {
+        self.count == 1
+    }
+}
+
+fn is_title(word: &[u8]) -> bool {
+    let first = word.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    first.is_some_and(|c| c == '#' || c.is_alphabetic()) && !word.iter().any(u8::is_ascii_control)
+}
+
+fn failure(line: u64, fault: impl Into<Fault>) -> Stop {
+    Stop::Failed(InputError { line: Some(line), ..fault.into().into() })
+}

@@ -1,0 +1,235 @@
+//! The one serial step: hops from header to header through the scanned numbers.
+
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::preamble::Preamble;
+use super::trail::{Passage, Place, Trail};
+use crate::error::{BadWord, Counted, Fault, InputError};
+use crate::game::{MOST_ITEMS, Spec};
+use crate::input::Bytes;
+use crate::memory::Recycled;
+use crate::scan::Scan;
+
+/// Some of the numbers of one block.
+#[derive(Clone, Debug)]
+pub struct Numbers {
+    pub buffer: Arc<Recycled<u32>>,
+    pub range: Range<usize>,
+}
+
+impl Numbers {
+    pub fn as_slice(&self) -> &[u32] {
+        &self.buffer.space[self.range.clone()]
+    }
+
+    /// Takes the first `len` numbers away.
+    fn take(&mut self, len: usize) -> Self {
+        let start = self.range.start;
+        self.range.start += len;
+        Self { buffer: self.buffer.clone(), range: start..start + len }
+    }
+}
+
+/// A block after its scan.
+#[derive(Debug)]
+pub struct Scanned<'a> {
+    pub text: Bytes<'a>,
+    pub numbers: Numbers,
+    pub scan: Scan,
+    /// How the input ended, if it did so here.
+    pub end: Option<io::Result<()>>,
+}
+
+/// A point between two cases. Numbers are counted from the first case on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Boundary {
+    /// How many cases come before it.
+    pub cases: u64,
+    /// The index of the number after it.
+    pub number: u64,
+    /// The index of the first number of the case before it.
+    pub previous_case: u64,
+}
+
+impl Boundary {
+    /// The boundary after the next case, which has `len` numbers.
+    #[inline]
+    pub fn after(self, len: usize) -> Self {
+        Self { cases: self.cases + 1, number: self.number + len as u64, previous_case: self.number }
+    }
+
+    /// The number at `offset` in the next case.
+    pub fn place(self, offset: usize) -> Place {
+        let number = self.number + offset as u64;
+        Place { case: Some(self.cases + 1), number, previous_case: self.previous_case }
+    }
+}
+
+/// The cases that end in one block.
+#[derive(Debug)]
+pub struct Split<'a> {
+    /// Where the first of them starts.
+    pub start: Boundary,
+    /// The pieces of a case that earlier blocks began, if one ends here.
+    pub straddling: Vec<Numbers>,
+    /// The cases after it, which lie wholly in this block.
+    pub inner: Option<Numbers>,
+    /// Their text.
+    pub trail: Trail<'a>,
+}
+
+/// What follows a block.
+#[derive(Debug)]
+pub enum Sequel<'a> {
+    More(Splitter<'a>),
+    End(Result<(), InputError>),
+}
+
+/// How far an input has been split. Each block's job takes it from the one before.
+#[derive(Debug)]
+pub struct Splitter<'a> {
+    spec: &'static Spec,
+    declared: Option<u64>,
+    /// Where the unfinished case starts.
+    boundary: Boundary,
+    /// The numbers of that case so far.
+    unfinished: Vec<Numbers>,
+    numbers_seen: u64,
+    line: u64,
+    /// The line and byte of the first padding.
+    padding: Option<(u64, u8)>,
+    trail: Trail<'a>,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(preamble: &Preamble) -> Self {
+        Self {
+            spec: preamble.game.spec(),
+            declared: preamble.declared,
+            boundary: Boundary::default(),
+            unfinished: Vec::new(),
+            numbers_seen: 0,
+            line: preamble.line,
+            padding: None,
+            trail: Trail::default(),
+        }
+    }
+
+    /// Takes the next block.
+    pub fn split(mut self, block: Scanned<'a>) -> (Split<'a>, Sequel<'a>) {
+        let Scanned { text, numbers, scan, end } = block;
+        let mut split = Split {
+            start: self.boundary,
+            straddling: Vec::new(),
+            inner: None,
+            trail: Trail::default(),
+        };
+        if let Some((line, byte)) = self.padding
+            && (scan.numbers > 0 || scan.bad_word.is_some())
+        {
+            return (split, Sequel::End(Err(self.word_error(line, BadWord::Binary(byte)))));
+        }
+        if scan.numbers > 0 {
+            let (first_number, first_line) = (self.numbers_seen, self.line);
+            self.trail.push(Passage { text, first_number, first_line });
+            self.hop(numbers, &mut split);
+        }
+        if self.boundary.cases > split.start.cases {
+            split.trail = self.trail.clone();
+            self.trail.forget_before(self.boundary.previous_case);
+        }
+        if let Some(padding) = scan.padding {
+            self.padding.get_or_insert((self.line + padding.line_ends, padding.byte));
+        }
+        self.line += scan.line_ends;
+
+        let outcome = self.check_unfinished().and_then(|()| match (scan.bad_word, end) {
+            (Some(word), _) => Err(self.word_error(self.line, word)),
+            (None, Some(Err(error))) => Err(error.into()),
+            (None, Some(Ok(()))) => self.check_end().map(Some),
+            (None, None) => Ok(None),
+        });
+        (split, outcome.transpose().map_or(Sequel::More(self), Sequel::End))
+    }
+
+    /// Moves the cases that `numbers` finishes to `split`, and keeps what is left.
+    fn hop(&mut self, mut numbers: Numbers, split: &mut Split<'a>) {
+        let held = self.unfinished_len();
+        self.numbers_seen += numbers.range.len() as u64;
+        if held > 0 {
+            self.unfinished.push(numbers);
+            let items = self.unfinished_items().filter(|&items| items <= MOST_ITEMS);
+            let len = items.map(|items| self.spec.case_len(items));
+            let Some(len) = len.filter(|&len| len <= self.unfinished_len()) else { return };
+            split.straddling = std::mem::take(&mut self.unfinished);
+            numbers = split.straddling.pop().expect("it was just pushed");
+            split.straddling.push(numbers.take(len - held));
+            self.boundary = self.boundary.after(len);
+        }
+        let cases_left = self.declared.map_or(u64::MAX, |declared| declared - self.boundary.cases);
+        let cases = self.spec.cases(numbers.as_slice());
+        let before = self.boundary;
+        self.boundary = (cases.take(cases_left.try_into().unwrap_or(usize::MAX)))
+            .fold(before, |boundary, case| boundary.after(case.len()));
+        split.inner = Some(numbers.take((self.boundary.number - before.number) as usize));
+        if !numbers.range.is_empty() {
+            self.unfinished.push(numbers);
+        }
+    }
+
+    fn unfinished_len(&self) -> usize {
+        (self.numbers_seen - self.boundary.number) as usize
+    }
+
+    /// How many items the unfinished case declares, if its header has come that far.
+    fn unfinished_items(&self) -> Option<u32> {
+        self.unfinished.iter().flat_map(Numbers::as_slice).nth(self.spec.item_count_at).copied()
+    }
+
+    fn is_complete(&self) -> bool {
+        self.declared == Some(self.boundary.cases)
+    }
+
+    /// Refuses a case that should not be there at all, without waiting for its end.
+    fn check_unfinished(&self) -> Result<(), InputError> {
+        let place = self.boundary.place(0);
+        let (place, fault) = match self.unfinished_items() {
+            _ if self.is_complete() && self.unfinished_len() > 0 => {
+                (Place { case: None, ..place }, Fault::ExtraData { declared: self.boundary.cases })
+            }
+            Some(found) if found > MOST_ITEMS => {
+                (place, Fault::PastLimit { found, limit: MOST_ITEMS, noun: self.spec.item_noun })
+            }
+            _ => return Ok(()),
+        };
+        Err(self.trail.error(self.spec, place, fault))
+    }
+
+    fn check_end(&self) -> Result<(), InputError> {
+        let (spec, held) = (self.spec, self.unfinished_len());
+        let (expected, found) = match (self.declared, self.unfinished_items()) {
+            (_, Some(items)) if held >= spec.header.len() => {
+                let whole_items = (held - spec.header.len()) / spec.item.len();
+                (Counted(items.into(), spec.item_noun).to_string(), whole_items.to_string())
+            }
+            _ if held > 0 => {
+                let expected = format!("the header \"{}\"", spec.header.join(" "));
+                (expected, Counted(held as u64, "number").to_string())
+            }
+            (Some(declared), _) if !self.is_complete() => {
+                (Counted(declared, "case").to_string(), self.boundary.cases.to_string())
+            }
+            _ => return Ok(()),
+        };
+        let place = Place { number: self.numbers_seen.saturating_sub(1), ..self.boundary.place(0) };
+        let error = self.trail.error(spec, place, Fault::CutShort { expected, found });
+        Err(InputError { line: error.line.or(Some(self.line)), ..error })
+    }
+
+    fn word_error(&self, line: u64, word: BadWord) -> InputError {
+        let case = (!self.is_complete()).then_some(self.boundary.cases + 1);
+        InputError { line: Some(line), case, ..word.into() }
+    }
+}

@@ -1,0 +1,177 @@
+//! What can be wrong with a word, a case or an input.
+
+use std::{fmt, io};
+
+use thiserror::Error;
+
+use crate::memory::OutOfMemory;
+use crate::nimber::Nimber;
+
+/// Why an input has no more answers, and where.
+#[derive(Debug, Error)]
+pub struct InputError {
+    /// The line at fault, from 1.
+    pub line: Option<u64>,
+    /// The case at fault, from 1.
+    pub case: Option<u64>,
+    /// What is wrong.
+    pub fault: Fault,
+    /// A line that may be the real cause, by shifting every number after it.
+    pub odd_line: Option<OddLine>,
+}
+
+impl<F: Into<Fault>> From<F> for InputError {
+    fn from(fault: F) -> Self {
+        Self { line: None, case: None, fault: fault.into(), odd_line: None }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.line, self.case) {
+            (Some(line), Some(case)) => write!(f, "line {line}, case {case}: ")?,
+            (Some(line), None) => write!(f, "line {line}: ")?,
+            (None, Some(case)) => write!(f, "case {case}: ")?,
+            (None, None) => {}
+        }
+        self.fault.fmt(f)?;
+        self.odd_line.map_or(Ok(()), |odd_line| write!(f, " ({odd_line})"))
+    }
+}
+
+/// What is wrong with an input.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is empty, or holds only blanks and titles.
+    #[error("there is no case in it")]
+    NoCase,
+    /// Titles and blanks go on past the limit.
+    #[error("no case starts within the first {0} MB, which is the limit for titles and blanks")]
+    LongPreamble(usize),
+    /// Its first lines fit no game.
+    #[error("cannot tell the game: {0}; name it with --game")]
+    UnclearGame(String),
+    /// It holds something other than a number.
+    #[error(transparent)]
+    Word(#[from] BadWord),
+    /// It ends before its last case does.
+    #[error("the input is cut short: expected {expected}, found {found}")]
+    CutShort {
+        /// What should have come next.
+        expected: String,
+        /// What came instead.
+        found: String,
+    },
+    /// It goes on after its last case.
+    #[error("the input declares {}, but extra data starts here", Counted(*.declared, "case"))]
+    ExtraData {
+        /// The count on its first line.
+        declared: u64,
+    },
+    /// A header declares more items than a case may have.
+    #[error("m = {found} is past the limit of {limit} {noun}s a case")]
+    PastLimit {
+        /// How many it declares.
+        found: u32,
+        /// How many it may have.
+        limit: u32,
+        /// What an item is called.
+        noun: &'static str,
+    },
+    /// A case has no value.
+    #[error(transparent)]
+    Case(#[from] CaseError),
+}
+
+impl From<OutOfMemory> for Fault {
+    fn from(error: OutOfMemory) -> Self {
+        Self::Case(error.into())
+    }
+}
+
+/// Text that stands where a number should. Each variant holds the start of that text.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+pub enum BadWord {
+    /// Digits that do not fit in 32 bits.
+    #[error("{0} is too large: the limit is {max}", max = u32::MAX)]
+    TooLarge(String),
+    /// Digits around a comma.
+    #[error("found {0:?}, which could be one number or two: drop the comma, or use a space")]
+    Comma(String),
+    /// The dots with which judges shorten a long test.
+    #[error("the input is cut short: found {0:?}, as where a judge shows only the start of a test")]
+    Ellipsis(String),
+    /// Bytes that are not text.
+    #[error("expected a number, found binary data (byte {0:#04x})")]
+    Binary(u8),
+    /// Anything else.
+    #[error("expected a whole number from 0 up, in plain digits, found {0:?}")]
+    Other(String),
+}
+
+/// Why one case has no value.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum CaseError {
+    /// It breaks a rule of its game.
+    #[error(transparent)]
+    Illegal(#[from] Violation),
+    /// It has more edges or rectangles than the chosen method takes.
+    #[error("m is past this method's limit of {0}; the fast method takes more")]
+    PastMethodLimit(u32),
+    /// It needs more memory than there is.
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
+    /// The two methods differ, which is a bug in this crate.
+    #[error("the methods disagree: fast gives {fast}, editorial gives {editorial}")]
+    Disagreement {
+        /// The fast method's value.
+        fast: Nimber,
+        /// The editorial method's value.
+        editorial: Nimber,
+    },
+}
+
+/// A broken rule.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("{reason}")]
+pub struct Violation {
+    /// The edge or rectangle at fault, from 0, or `None` for the header.
+    pub item: Option<usize>,
+    /// The rule, and the numbers that break it.
+    pub reason: String,
+}
+
+/// A line with an unexpected count of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OddLine {
+    /// Its number, from 1.
+    pub line: u64,
+    /// How many numbers it holds.
+    pub found: u64,
+    /// How many the format puts there.
+    pub expected: u64,
+}
+
+impl fmt::Display for OddLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { line, found, expected } = *self;
+        let found = Counted(found, "number");
+        write!(f, "line {line} holds {found} instead of {expected}, which shifts all later ones")
+    }
+}
+
+/// A count with its noun, which takes an `s` unless the count is 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Counted<'a>(pub u64, pub &'a str);
+
+impl fmt::Display for Counted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(count, noun) = *self;
+        write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" })
+    }
+}

@@ -1,0 +1,126 @@
+//! Checking and solving cases.
+
+use super::{Cases, Spec};
+use crate::error::{CaseError, Violation};
+use crate::memory::OutOfMemory;
+use crate::nimber::Nimber;
+
+/// A game that the engine can read and solve.
+pub trait Solve {
+    /// Its names and the layout of its files.
+    fn spec(&self) -> &'static Spec;
+
+    /// A solver that has allocated nothing yet.
+    fn solver(&self) -> Box<dyn Solver>;
+}
+
+/// How to compute a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Method {
+    /// The fastest method known to us.
+    #[default]
+    Fast,
+    /// The published method, which shares no step with the fast one.
+    Editorial,
+    /// Both, with an error if they differ.
+    Both,
+}
+
+/// A move: the numbers that [`Spec::move_fields`] names, then zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move(pub [u32; 3]);
+
+/// Why a method gave no value. It is cheap to return; [`Solver::solve`] works out the details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The case breaks some rule.
+    Illegal,
+    /// The case has more items than this method takes.
+    PastLimit(u32),
+    /// An allocation failed.
+    OutOfMemory,
+}
+
+impl From<OutOfMemory> for Refusal {
+    fn from(_: OutOfMemory) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+/// A game's methods, with the memory that they reuse from case to case.
+///
+/// Each case must be as long as its header says. Beyond that, any numbers may be passed.
+pub trait Solver {
+    /// The value by the fast method.
+    ///
+    /// # Errors
+    ///
+    /// If the case is illegal or too large.
+    fn fast(&mut self, case: &[u32]) -> Result<Nimber, Refusal>;
+
+    /// The value by the editorial method.
+    ///
+    /// # Errors
+    ///
+    /// If the case is illegal or too large.
+    fn editorial(&mut self, case: &[u32]) -> Result<Nimber, Refusal>;
+
+    /// A move that leaves 0 in a legal case of this value, or `None` if the value is 0.
+    ///
+    /// # Errors
+    ///
+    /// If the case is too large.
+    fn winning_move(&mut self, case: &[u32], value: Nimber) -> Result<Option<Move>, OutOfMemory>;
+
+    /// The first rule that the case breaks, if any. It need not be quick.
+    ///
+    /// # Errors
+    ///
+    /// If the case is too large.
+    fn violation(&self, case: &[u32]) -> Result<Option<Violation>, OutOfMemory>;
+
+    /// The value of a case.
+    ///
+    /// # Errors
+    ///
+    /// Why it has none. An illegal case gets the same error from every method.
+    #[inline]
+    fn solve(&mut self, case: &[u32], method: Method) -> Result<Nimber, CaseError> {
+        let outcome = match method {
+            Method::Fast => self.fast(case),
+            Method::Editorial => self.editorial(case),
+            Method::Both => match (self.fast(case), self.editorial(case)) {
+                (Ok(fast), Ok(editorial)) if fast != editorial => {
+                    return Err(CaseError::Disagreement { fast, editorial });
+                }
+                (fast, editorial) => fast.and(editorial),
+            },
+        };
+        outcome.map_err(|refusal| match refusal {
+            Refusal::Illegal => match self.violation(case) {
+                Ok(violation) => violation.expect("a method refused a legal case").into(),
+                Err(error) => error.into(),
+            },
+            Refusal::PastLimit(limit) => CaseError::PastMethodLimit(limit),
+            Refusal::OutOfMemory => OutOfMemory.into(),
+        })
+    }
+
+    /// Appends the value of each case to `values`, at the cost of one dynamic call for them all.
+    ///
+    /// # Errors
+    ///
+    /// The error of the first case that has no value.
+    fn solve_all(
+        &mut self,
+        cases: Cases<'_>,
+        method: Method,
+        values: &mut Vec<Nimber>,
+    ) -> Result<(), CaseError> {
+        for case in cases {
+            values.push(self.solve(case, method)?);
+        }
+        Ok(())
+    }
+}

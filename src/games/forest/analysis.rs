@@ -1,0 +1,89 @@
+//! What each vertex is worth, and which moves win.
+
+use super::Forest;
+use super::fast::Fast;
+use crate::game::Refusal;
+use crate::memory::OutOfMemory;
+use crate::nimber::Nimber;
+
+/// A vertex that has an edge, as an [`Analysis`] sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vertex {
+    /// Its label.
+    pub label: u32,
+    /// Its parent's index in [`Analysis::vertices`], or `None` for a root.
+    pub parent: Option<u32>,
+    /// The value of its subtree alone.
+    pub value: Nimber,
+    /// The value of the position that picking it leaves.
+    pub leaves: Nimber,
+}
+
+/// The value of every subtree and of every move, in time and memory linear in the edges.
+///
+/// ```
+/// use grundy::{Forest, games::forest::Analysis};
+///
+/// let mut analysis = Analysis::default();
+/// analysis.analyse(Forest { vertices: 3, edges: &[[1, 2], [2, 3]] })?;
+/// assert_eq!(analysis.winning_moves().collect::<Vec<_>>(), [3]);
+/// # Ok::<(), grundy::memory::OutOfMemory>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Analysis {
+    fast: Fast,
+    vertices: Vec<Vertex>,
+    all_vertices: u32,
+    value: Nimber,
+}
+
+impl Analysis {
+    /// Analyses a legal forest, in place of the last one.
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out.
+    ///
+    /// # Panics
+    ///
+    /// If it is not a forest.
+    pub fn analyse(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
+        self.all_vertices = forest.vertices;
+        self.value = match self.fast.vertices(forest, &mut self.vertices) {
+            Err(Refusal::OutOfMemory) => return Err(OutOfMemory),
+            value => value.expect("only legal forests are analysed"),
+        };
+        Ok(())
+    }
+
+    /// The value of the whole forest.
+    pub fn value(&self) -> Nimber {
+        self.value
+    }
+
+    /// The vertices that have an edge, each after its parent.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    /// How many vertices have no edge. Each is worth 1.
+    pub fn isolated_count(&self) -> u32 {
+        self.all_vertices - self.vertices.len() as u32
+    }
+
+    /// The labels of the vertices that have no edge, in ascending order.
+    pub fn isolated(&self) -> impl Iterator<Item = u32> {
+        let mut linked: Vec<u32> = self.vertices.iter().map(|vertex| vertex.label).collect();
+        linked.sort_unstable();
+        let mut linked = linked.into_iter().peekable();
+        (1..=self.all_vertices).filter(move |label| linked.next_if_eq(label).is_none())
+    }
+
+    /// The label of every vertex whose pick wins, those without an edge last.
+    pub fn winning_moves(&self) -> impl Iterator<Item = u32> {
+        let linked = self.vertices.iter().filter(|vertex| !vertex.leaves.is_win());
+        let isolated_win = self.value == Nimber(1);
+        let isolated = isolated_win.then_some(self).into_iter().flat_map(Self::isolated);
+        linked.map(|vertex| vertex.label).chain(isolated)
+    }
+}

@@ -1,0 +1,92 @@
+//! The forest game of UOJ 266, which is von Neumann's Hackendot.
+//!
+//! Each tree is rooted at its smallest label. A move deletes a vertex with all of its ancestors.
+
+mod analysis;
+mod case;
+mod editorial;
+mod fast;
+mod raw_rules;
+mod trie;
+
+pub use analysis::{Analysis, Vertex};
+pub use case::Forest;
+
+use crate::error::{CaseError, Violation};
+use crate::game::{CaseCount, Method, Move, Refusal, Solve, Solver, Spec};
+use crate::memory::OutOfMemory;
+use crate::nimber::Nimber;
+use crate::scratch::with_solver;
+
+/// The forest game.
+#[derive(Clone, Copy, Debug)]
+pub struct ForestGame;
+
+impl Solve for ForestGame {
+    fn spec(&self) -> &'static Spec {
+        &Spec {
+            name: "forest",
+            aliases: &["uoj266", "bzoj4730"],
+            players: ["Alice", "Bob"],
+            case_count: CaseCount::Required,
+            header: &["n", "m"],
+            item_count_at: 1,
+            item_noun: "edge",
+            item: &["a", "b"],
+            move_fields: &["vertex"],
+        }
+    }
+
+    fn solver(&self) -> Box<dyn Solver> {
+        Box::<ForestSolver>::default()
+    }
+}
+
+impl Forest<'_> {
+    /// The Grundy value. Alice wins unless it is 0.
+    ///
+    /// ```
+    /// use grundy::{Forest, Method, Nimber};
+    ///
+    /// let path = Forest { vertices: 3, edges: &[[1, 2], [3, 2]] };
+    /// assert_eq!(path.grundy(Method::Fast)?, Nimber(3));
+    /// # Ok::<(), grundy::CaseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the edges are not a forest on `1..=vertices`, or memory runs out.
+    pub fn grundy(self, method: Method) -> Result<Nimber, CaseError> {
+        with_solver(&ForestGame, |solver| solver.solve(&self.to_case(), method))
+    }
+}
+
+#[derive(Default)]
+struct ForestSolver {
+    fast: fast::Fast,
+    editorial: editorial::Editorial,
+    analysis: Analysis,
+}
+
+impl Solver for ForestSolver {
+    #[inline]
+    fn fast(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {
+        self.fast.grundy(Forest::from_case(case))
+    }
+
+    fn editorial(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {
+        self.editorial.grundy(Forest::from_case(case))
+    }
+
+    fn winning_move(&mut self, case: &[u32], value: Nimber) -> Result<Option<Move>, OutOfMemory> {
+        if !value.is_win() {
+            return Ok(None);
+        }
+        self.analysis.analyse(Forest::from_case(case))?;
+        Ok(self.analysis.winning_moves().next().map(|vertex| Move([vertex, 0, 0])))
+    }
+
+    fn violation(&self, case: &[u32]) -> Result<Option<Violation>, OutOfMemory> {
+        Forest::from_case(case).violation()
+    }
+}

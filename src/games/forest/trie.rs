@@ -1,0 +1,188 @@
+//! Sets of numbers as mergeable binary tries with a lazy xor, all in one arena.
+//!
+//! The last six levels of a trie are the bits of one word, and a trie is only as tall as its
+//! members need. Most sets in the game are therefore a single node.
+
+use bytemuck::Zeroable;
+
+use crate::memory::OutOfMemory;
+
+/// How many levels a leaf's word stands for.
+const LEAF_BITS: u32 = 6;
+/// The index of no node. Its slot is a sentinel that always holds no members.
+const NONE: u32 = 0;
+
+/// A set in an [`Arena`]. The default is the empty set.
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
+pub struct Set {
+    root: u32,
+    /// Levels above the leaves: every member is below `2^(height + LEAF_BITS)`.
+    height: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    /// Two child indices, low side first, or in a leaf a bit for each member.
+    content: u64,
+    /// To be xored into every member below.
+    tag: u32,
+    members: u32,
+}
+
+impl Node {
+    fn child(self, side: u32) -> u32 {
+        (self.content >> (32 * side)) as u32
+    }
+}
+
+/// The nodes of any number of sets, whose members are below 2^31.
+#[derive(Debug, Default)]
+pub struct Arena {
+    nodes: Vec<Node>,
+    /// Nodes that unions have freed.
+    free: Vec<u32>,
+}
+
+impl Arena {
+    /// Forgets every set, and keeps the memory. It must be called before the first use.
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.nodes.push(Node::default());
+        self.free.clear();
+    }
+
+    /// Adds 0 to a set.
+    pub fn insert_zero(&mut self, set: &mut Set) -> Result<(), OutOfMemory> {
+        if set.root == NONE {
+            set.root = self.allocate(Node::default())?;
+        }
+        let mut path = [NONE; 32];
+        let mut at = set.root;
+        for height in (1..=set.height).rev() {
+            path[height as usize] = at;
+            let mut low = self.push(at, height).child(0);
+            if low == NONE {
+                low = self.allocate(Node::default())?;
+                self.nodes[at as usize].content |= u64::from(low);
+            }
+            at = low;
+        }
+        path[0] = at;
+        if self.push(at, 0).content & 1 == 0 {
+            self.nodes[at as usize].content |= 1;
+            for &node in &path[..=set.height as usize] {
+                self.nodes[node as usize].members += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Xors every member of a set with `value`.
+    pub fn xor(&mut self, set: &mut Set, value: u32) -> Result<(), OutOfMemory> {
+        let bits = u32::BITS - value.leading_zeros();
+        self.raise(set, bits.saturating_sub(LEAF_BITS))?;
+        self.nodes[set.root as usize].tag ^= value;
+        Ok(())
+    }
+
+    /// The least number that is not in a set.
+    pub fn mex(&mut self, set: Set) -> u32 {
+        if self.is_full(set.root, set.height) {
+            return 1 << (set.height + LEAF_BITS);
+        }
+        let (mut at, mut mex) = (set.root, 0);
+        for height in (1..=set.height).rev() {
+            let node = self.push(at, height);
+            let side = u32::from(self.is_full(node.child(0), height - 1));
+            mex |= side << (height - 1 + LEAF_BITS);
+            at = node.child(side);
+        }
+        mex | self.push(at, 0).content.trailing_ones()
+    }
+
+    /// Moves the members of `other` into `set`. The handle `other` must not be used again.
+    pub fn unite(&mut self, set: &mut Set, mut other: Set) -> Result<(), OutOfMemory> {
+        self.raise(set, other.height)?;
+        self.raise(&mut other, set.height)?;
+        set.root = self.merge(set.root, other.root, set.height);
+        Ok(())
+    }
+
+    /// Recurses once for each bit of a member, however deep the forest is.
+    fn merge(&mut self, kept: u32, freed: u32, height: u32) -> u32 {
+        if kept == NONE || freed == NONE {
+            return kept | freed;
+        }
+        let (a, b) = (self.push(kept, height), self.push(freed, height));
+        self.free.push(freed);
+        let (content, members) = if height == 0 {
+            let word = a.content | b.content;
+            (word, word.count_ones())
+        } else {
+            let low = self.merge(a.child(0), b.child(0), height - 1);
+            let high = self.merge(a.child(1), b.child(1), height - 1);
+            let members = self.nodes[low as usize].members + self.nodes[high as usize].members;
+            (u64::from(high) << 32 | u64::from(low), members)
+        };
+        self.nodes[kept as usize] = Node { content, tag: 0, members };
+        kept
+    }
+
+    /// Applies a node's tag to its own level, hands it down, and returns the node.
+    #[inline]
+    fn push(&mut self, at: u32, height: u32) -> Node {
+        let mut node = self.nodes[at as usize];
+        let tag = std::mem::take(&mut node.tag);
+        if height == 0 {
+            node.content = xor_positions(node.content, tag);
+        } else {
+            let swaps = tag >> (height - 1 + LEAF_BITS) & 1;
+            node.content = node.content.rotate_left(32 * swaps);
+            self.nodes[node.child(0) as usize].tag ^= tag;
+            self.nodes[node.child(1) as usize].tag ^= tag;
+        }
+        self.nodes[at as usize] = node;
+        node
+    }
+
+    /// Puts new roots above a set until it is at least this tall.
+    #[inline]
+    fn raise(&mut self, set: &mut Set, height: u32) -> Result<(), OutOfMemory> {
+        while set.height < height {
+            if set.root != NONE {
+                let members = self.nodes[set.root as usize].members;
+                set.root = self.allocate(Node { content: set.root.into(), tag: 0, members })?;
+            }
+            set.height += 1;
+        }
+        Ok(())
+    }
+
+    fn is_full(&self, at: u32, height: u32) -> bool {
+        self.nodes[at as usize].members >> (height + LEAF_BITS) != 0
+    }
+
+    #[inline]
+    fn allocate(&mut self, node: Node) -> Result<u32, OutOfMemory> {
+        if let Some(at) = self.free.pop() {
+            self.nodes[at as usize] = node;
+            return Ok(at);
+        }
+        self.nodes.try_reserve(1)?;
+        // Any node may come to be free, and `merge` must not fail halfway.
+        self.free.try_reserve(self.nodes.capacity())?;
+        self.nodes.push(node);
+        Ok(self.nodes.len() as u32 - 1)
+    }
+}
+
+/// Moves each bit of a word from position `p` to `p ^ tag`, by the low six bits of `tag`.
+#[inline]
+fn xor_positions(mut word: u64, tag: u32) -> u64 {
+    for level in 0..LEAF_BITS {
+        let low_halves = u64::MAX / ((1 << (1 << level)) + 1);
+        let shift = tag & 1 << level;
+        word = (word & low_halves) << shift | (word & !low_halves) >> shift;
+    }
+    word
+}

@@ -1,0 +1,4 @@
+//! The games, one folder each.
+
+pub mod forest;
+pub mod sharti;

@@ -1,0 +1,140 @@
+//! Bytes in memory, shared between threads without copying.
+
+use std::fs::File;
+use std::io;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use memmap2::Mmap;
+
+use crate::memory::Recycled;
+
+/// A cheaply cloned slice of a mapped file, of a buffer or of the caller's own bytes.
+#[derive(Clone, Debug)]
+pub struct Bytes<'a> {
+    owner: Owner<'a>,
+    range: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+enum Owner<'a> {
+    Borrowed(&'a [u8]),
+    Heap(Arc<Vec<u8>>),
+    Recycled(Arc<Recycled<u8>>),
+    Mapped(Arc<Lease>),
+}
+
+#[derive(Debug)]
+struct Mapping {
+    map: Mmap,
+    file: File,
+}
+
+/// A part of a mapping, whose pages stop counting as resident when it is dropped.
+#[derive(Debug)]
+struct Lease {
+    mapping: Arc<Mapping>,
+    range: Range<usize>,
+}
+
+#[cfg(unix)]
+impl Drop for Lease {
+    #[expect(unsafe_code, reason = "memmap2 marks `DontNeed` unsafe")]
+    fn drop(&mut self) {
+        if Arc::strong_count(&self.mapping) == 1 {
+            return; // Unmapping is about to do the same.
+        }
+        let (advice, range) = (memmap2::UncheckedAdvice::DontNeed, &self.range);
+        // SAFETY: the range lies within the map, which is read-only and shared with the file, so
+        // a page that is read again comes back with the same bytes.
+        unsafe { self.mapping.map.unchecked_advise_range(advice, range.start, range.len()) }.ok();
+    }
+}
+
+impl<'a> Bytes<'a> {
+    /// Maps a whole file.
+    #[expect(unsafe_code, reason = "no mapping is safe from other processes")]
+    pub(super) fn map(file: File) -> io::Result<Self> {
+        // SAFETY: the map is never written, and this crate does not change its inputs. Another
+        // process may, which no reader of mapped files can rule out. No unchecked access depends on
+        // the bytes, so the harm ends at wrong numbers, or at the SIGBUS of a truncation.
+        let map = unsafe { Mmap::map(&file) }?;
+        let range = 0..map.len();
+        let lease = Lease { mapping: Arc::new(Mapping { map, file }), range: range.clone() };
+        Ok(Self { owner: Owner::Mapped(Arc::new(lease)), range })
+    }
+
+    /// The first `len` bytes of a buffer.
+    pub(crate) fn recycled(buffer: Recycled<u8>, len: usize) -> Self {
+        Self { owner: Owner::Recycled(Arc::new(buffer)), range: 0..len }
+    }
+
+    /// A part of these bytes.
+    ///
+    /// # Panics
+    ///
+    /// If `range` is out of bounds.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.len());
+        let start = self.range.start;
+        Self { owner: self.owner.clone(), range: start + range.start..start + range.end }
+    }
+
+    /// Like [`slice`](Self::slice), but a mapped part leaves memory once it and all of its own
+    /// slices are dropped. Reading a file lease by lease keeps the resident size flat.
+    pub fn lease(&self, range: Range<usize>) -> Self {
+        let mut part = self.slice(range);
+        if let Owner::Mapped(lease) = &mut part.owner {
+            *lease = Arc::new(Lease { mapping: lease.mapping.clone(), range: part.range.clone() });
+        }
+        part
+    }
+
+    /// Checks that a mapped file has not shrunk: the rest of its new last page would read as NULs.
+    ///
+    /// # Errors
+    ///
+    /// If it has.
+    pub fn check_length(&self) -> io::Result<()> {
+        match &self.owner {
+            Owner::Mapped(lease)
+                if lease.mapping.file.metadata()?.len() < lease.mapping.map.len() as u64 =>
+            {
+                Err(io::Error::other("the file was truncated while it was being read"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Deref for Bytes<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        let all: &[u8] = match &self.owner {
+            Owner::Borrowed(bytes) => bytes,
+            Owner::Heap(bytes) => bytes,
+            Owner::Recycled(buffer) => &buffer.space,
+            Owner::Mapped(lease) => &lease.mapping.map,
+        };
+        &all[self.range.clone()]
+    }
+}
+
+impl AsRef<[u8]> for Bytes<'_> {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+impl<'a> From<&'a [u8]> for Bytes<'a> {
+    fn from(bytes: &'a [u8]) -> Self {
+        Self { owner: Owner::Borrowed(bytes), range: 0..bytes.len() }
+    }
+}
+
+impl From<Vec<u8>> for Bytes<'_> {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { range: 0..bytes.len(), owner: Owner::Heap(Arc::new(bytes)) }
+    }
+}

@@ -1,0 +1,86 @@
+//! Opens a file in the way that suits its kind and size.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Bytes, Source, Stream};
+
+/// A smaller file is cheaper to copy than to map.
+const SMALLEST_MAPPED: u64 = 128 << 10;
+
+impl Source<'_, '_> {
+    /// Opens a path: a large file is mapped, a small one read, and anything else streamed.
+    ///
+    /// If another process truncates a mapped file, reading it raises SIGBUS.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be opened or read.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Self::from_file(File::open(path)?, |_| Ok(0))
+    }
+
+    /// Opens what is left of standard input, which is mapped if it is a large file.
+    ///
+    /// # Errors
+    ///
+    /// If it is closed, or cannot be read.
+    pub fn stdin() -> io::Result<Self> {
+        #[cfg(unix)]
+        let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+        #[cfg(windows)]
+        let handle =
+            std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+        Self::from_file(handle.into(), |mut file| {
+            // Leave the position at the end, as reading would.
+            let start = file.stream_position()?;
+            Ok(start.min(file.seek(SeekFrom::End(0))?))
+        })
+    }
+
+    fn from_file(file: File, start_of: fn(&File) -> io::Result<u64>) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Ok(Self::Stream(pipe(file)));
+        }
+        match metadata.len() {
+            // Files under /proc claim to be empty.
+            0 => Ok(Self::Stream(Stream::new(file))),
+            len @ ..SMALLEST_MAPPED => {
+                let mut bytes = Vec::with_capacity(len as usize + 1);
+                // `take` spares the system calls with which `File` would ask for its size again.
+                file.take(u64::MAX).read_to_end(&mut bytes)?;
+                Ok(Self::Bytes(bytes.into()))
+            }
+            _ => {
+                let start = start_of(&file)? as usize;
+                let bytes = Bytes::map(file)?;
+                Ok(Self::Bytes(bytes.slice(start.min(bytes.len())..bytes.len())))
+            }
+        }
+    }
+}
+
+fn pipe<'a>(file: File) -> Stream<'a> {
+    // The default 64 KB would have the writer and the reader wake each other all the time.
+    #[cfg(target_os = "linux")]
+    rustix::pipe::fcntl_setpipe_size(&file, 1 << 20).ok();
+    let file = Arc::new(file);
+    Stream::live(file.clone(), move || is_dry(&file))
+}
+
+/// Whether nothing arrives within a moment: long enough for a busy writer, too short to notice.
+#[cfg(unix)]
+fn is_dry(file: &File) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let moment = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
+    poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&moment)).is_ok_and(|ready| ready == 0)
+}
+
+#[cfg(not(unix))]
+fn is_dry(_: &File) -> bool {
+    true
+}

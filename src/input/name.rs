@@ -1,0 +1,58 @@
+//! The names of inputs.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::path::Path;
+
+/// What an input is called. It may hold any bytes, and displays safely on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Name(Vec<u8>);
+
+impl Name {
+    /// The name of standard input.
+    pub fn stdin() -> Self {
+        Self(b"<stdin>".into())
+    }
+
+    /// The name as Unicode, with `\xNN` for each byte that is not UTF-8, so that names which
+    /// differ only in such bytes stay different.
+    pub fn to_text(&self) -> Cow<'_, str> {
+        str::from_utf8(&self.0).map(Cow::Borrowed).unwrap_or_else(|_| {
+            let escape = |chunk: std::str::Utf8Chunk<'_>| {
+                format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())
+            };
+            self.0.utf8_chunks().map(escape).collect()
+        })
+    }
+}
+
+impl From<&Path> for Name {
+    fn from(path: &Path) -> Self {
+        Self(path.as_os_str().as_encoded_bytes().into())
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_text().chars().try_for_each(|c| {
+            let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if c.is_control() || reorders_text {
+                write!(f, "{}", c.escape_default())
+            } else {
+                f.write_char(c)
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odd_bytes_are_shown_as_escapes() {
+        let name = Name(b"\xe6\xb5\x8b\xff\n\x1b[2J.in".into());
+        assert_eq!(name.to_text(), "测\\xff\n\x1b[2J.in");
+        assert_eq!(name.to_string(), r"测\xff\n\u{1b}[2J.in");
+    }
+}

@@ -1,0 +1,48 @@
+//! A parallel batch engine for two impartial games: the [forest game](games::forest) of UOJ 266
+//! and [Sharti](games::sharti) of Codeforces 494E.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Solve one case | [`Forest::grundy`], [`Board::grundy`] |
+//! | Solve a batch into a vector | [`solve_bytes`], [`solve_path`] |
+//! | Stream the results of any number of inputs | [`engine::Engine`] |
+//! | Add a game | [`game::Game`] |
+//!
+//! ```
+//! let answers = grundy::solve_bytes(b"2\n3 2\n1 2\n2 3\n2 0\n")?;
+//! assert_eq!(answers.winners().collect::<Vec<_>>(), ["Alice", "Bob"]);
+//! # Ok::<(), grundy::InputError>(())
+//! ```
+//!
+//! The library returns data and never prints. A module imports only from the groups above its own.
+
+// Vocabulary and plumbing.
+pub mod error;
+pub mod memory;
+mod nimber;
+pub mod simd;
+pub mod workers;
+
+// Bytes, and the numbers in them.
+pub mod input;
+pub mod scan;
+
+// What a game is, and the two that there are.
+pub mod game;
+pub mod games;
+pub mod registry;
+
+// Written once, for any game.
+pub mod engine;
+pub mod oracle;
+pub mod records;
+pub mod scratch;
+
+// The short way in.
+mod answers;
+
+pub use answers::{Answers, solve_bytes, solve_path};
+pub use error::{CaseError, InputError};
+pub use game::Method;
+pub use games::{forest::Forest, sharti::Board};
+pub use nimber::Nimber;

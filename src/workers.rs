@@ -1,0 +1,303 @@
+//! A thread pool whose results come back in the order that their jobs went in, in bounded memory.
+
+use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, thread};
+
+use crossbeam_channel::{Receiver, Sender};
+use rayon::{ScopeFifo, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+
+/// Jobs queued for each thread, so that none runs dry while the caller is busy or asleep.
+const JOBS_PER_THREAD: usize = 4;
+/// Bytes of finished results, for each thread, that may wait behind a slow job.
+const WAITING_BYTES_PER_THREAD: usize = 4 << 20;
+/// What a waiting result weighs at the least, which also bounds how many there are.
+const LEAST_WEIGHT: usize = 1 << 10;
+
+/// A rayon pool whose threads start one at a time, as jobs arrive, so a small job pays for none.
+///
+/// ```
+/// use grundy::workers::Workers;
+///
+/// let mut squares = Vec::new();
+/// Workers::all_cores().in_order(
+///     |_| 0,
+///     |square| Ok::<_, ()>(squares.push(square)),
+///     |window| (1..=4).try_for_each(|n| window.submit(move || n * n)),
+/// )?;
+/// assert_eq!(squares, [1, 4, 9, 16]);
+/// # Ok::<(), ()>(())
+/// ```
+#[derive(Debug)]
+pub struct Workers {
+    /// `None` with one thread: jobs then run on the caller's.
+    pool: Option<ThreadPool>,
+    threads: Mutex<Threads>,
+}
+
+#[derive(Debug)]
+struct Threads {
+    unstarted: Vec<ThreadBuilder>,
+    any_running: bool,
+}
+
+impl Workers {
+    /// The most threads that a pool starts, whatever it is asked for.
+    pub const MOST_THREADS: usize = 1024;
+
+    /// A pool of `threads` threads.
+    pub fn new(threads: NonZeroUsize) -> Self {
+        let mut unstarted = Vec::new();
+        let pool = (threads.get() > 1).then(|| {
+            ThreadPoolBuilder::new()
+                .num_threads(threads.get().min(Self::MOST_THREADS))
+                .spawn_handler(|thread| {
+                    unstarted.push(thread);
+                    Ok(())
+                })
+                .build()
+                .expect("only the spawn handler could fail, and it does not")
+        });
+        unstarted.reverse();
+        Self { pool, threads: Mutex::new(Threads { unstarted, any_running: false }) }
+    }
+
+    /// A pool with a thread for each core that this process may use.
+    pub fn all_cores() -> Self {
+        Self::new(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+    }
+
+    /// How many jobs run at once.
+    pub fn threads(&self) -> usize {
+        self.pool.as_ref().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// Runs the jobs that `body` submits, and hands their results to `sink` in the same order, on
+    /// this thread. `weigh` gives the bytes that a result holds.
+    ///
+    /// Jobs start in order too, so one may wait for an earlier one. A job's panic resumes here
+    /// when its turn comes.
+    ///
+    /// # Errors
+    ///
+    /// The first error of `sink` or `body`. Jobs that have not started by then never do.
+    pub fn in_order<'env, T: Send + 'env, E>(
+        &self,
+        weigh: fn(&T) -> usize,
+        mut sink: impl FnMut(T) -> Result<(), E>,
+        body: impl FnOnce(&mut Window<'_, 'env, T, E>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let run = |scope: Option<&ScopeFifo<'env>>| {
+            let (sender, receiver) = crossbeam_channel::unbounded();
+            let mut window = Window {
+                workers: self,
+                scope,
+                sink: &mut sink,
+                weigh,
+                sender,
+                receiver,
+                abandoned: Arc::default(),
+                slots: VecDeque::new(),
+                delivered: 0,
+                unfinished: 0,
+                waiting_bytes: 0,
+            };
+            body(&mut window)?;
+            window.settle()
+        };
+        match &self.pool {
+            Some(pool) => pool.in_place_scope_fifo(|scope| run(Some(scope))),
+            None => run(None),
+        }
+    }
+
+    /// Starts one more thread if one is left, and tells whether any runs. Where the system
+    /// refuses a thread, the work is done by fewer.
+    fn start_thread(&self) -> bool {
+        let mut threads = self.threads.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(worker) = threads.unstarted.pop() {
+            threads.any_running |= thread::Builder::new().spawn(|| worker.run()).is_ok();
+        }
+        threads.any_running
+    }
+}
+
+/// The jobs in flight during [`Workers::in_order`].
+pub struct Window<'a, 'env, T, E> {
+    workers: &'a Workers,
+    scope: Option<&'a ScopeFifo<'env>>,
+    sink: &'a mut dyn FnMut(T) -> Result<(), E>,
+    weigh: fn(&T) -> usize,
+    sender: Sender<(usize, thread::Result<T>)>,
+    receiver: Receiver<(usize, thread::Result<T>)>,
+    abandoned: Arc<AtomicBool>,
+    /// A slot for each undelivered job, the oldest first, filled when the job finishes.
+    slots: VecDeque<Option<thread::Result<T>>>,
+    delivered: usize,
+    unfinished: usize,
+    waiting_bytes: usize,
+}
+
+impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
+    /// Queues a job, after delivering results until there is room for it.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn submit(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
+        let Some(scope) = self.scope.filter(|_| self.workers.start_thread()) else {
+            return (self.sink)(job());
+        };
+        let threads = self.workers.threads();
+        while !self.receiver.is_empty()
+            || self.unfinished >= threads * JOBS_PER_THREAD
+            || self.waiting_bytes >= threads * WAITING_BYTES_PER_THREAD
+        {
+            self.receive()?;
+        }
+        let ticket = self.delivered + self.slots.len();
+        let (sender, abandoned) = (self.sender.clone(), self.abandoned.clone());
+        self.slots.push_back(None);
+        self.unfinished += 1;
+        scope.spawn_fifo(move |_| {
+            if !abandoned.load(Ordering::Relaxed) {
+                // The receiver is gone only if the window was abandoned meanwhile.
+                sender.send((ticket, panic::catch_unwind(AssertUnwindSafe(job)))).ok();
+            }
+        });
+        Ok(())
+    }
+
+    /// Runs a job and delivers every result up to its own. With nothing else in flight it runs on
+    /// this thread, which would only have waited.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn finish_with(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
+        if self.slots.is_empty() {
+            return (self.sink)(job());
+        }
+        self.submit(job)?;
+        self.settle()
+    }
+
+    /// Delivers the result of every job submitted so far.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn settle(&mut self) -> Result<(), E> {
+        while !self.slots.is_empty() {
+            self.receive()?;
+        }
+        Ok(())
+    }
+
+    /// Waits for any job to finish, and delivers the results whose turn has come.
+    fn receive(&mut self) -> Result<(), E> {
+        let (ticket, result) = self.receiver.recv().expect("the window holds a sender");
+        self.unfinished -= 1;
+        self.waiting_bytes += self.weight(&result);
+        self.slots[ticket - self.delivered] = Some(result);
+        while let Some(result) = self.slots.front_mut().and_then(Option::take) {
+            self.slots.pop_front();
+            self.delivered += 1;
+            self.waiting_bytes -= self.weight(&result);
+            (self.sink)(result.unwrap_or_else(|payload| panic::resume_unwind(payload)))?;
+        }
+        Ok(())
+    }
+
+    fn weight(&self, result: &thread::Result<T>) -> usize {
+        result.as_ref().map_or(0, self.weigh).max(LEAST_WEIGHT)
+    }
+}
+
+impl<T, E> Drop for Window<'_, '_, T, E> {
+    fn drop(&mut self) {
+        self.abandoned.store(true, Ordering::Relaxed);
+    }
+}
+
+impl<T, E> fmt::Debug for Window<'_, '_, T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Window").field("in_flight", &self.slots.len()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+    use std::time::Duration;
+
+    use super::*;
+
+    fn workers(threads: usize) -> Workers {
+        Workers::new(threads.try_into().unwrap())
+    }
+
+    /// Runs `count` jobs, the first of them slowly.
+    fn run<E>(
+        workers: &Workers,
+        count: usize,
+        job: impl Fn(usize) + Sync,
+        sink: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let job = &job;
+        workers.in_order(
+            |_| WAITING_BYTES_PER_THREAD,
+            sink,
+            |window| {
+                (0..count).try_for_each(|index| {
+                    window.submit(move || {
+                        thread::sleep(Duration::from_millis(if index == 0 { 30 } else { 0 }));
+                        job(index);
+                        index
+                    })
+                })
+            },
+        )
+    }
+
+    #[test]
+    fn results_keep_their_order_and_few_wait_behind_a_slow_job() {
+        for threads in [1, 2, 7] {
+            let (started, mut next) = (AtomicUsize::new(0), 0);
+            let job = |_| _ = started.fetch_add(1, Ordering::SeqCst);
+            let sink = |index| {
+                assert_eq!(index, next);
+                assert!(started.load(Ordering::SeqCst) <= index + threads * (JOBS_PER_THREAD + 1));
+                next += 1;
+                Ok::<_, ()>(())
+            };
+            assert_eq!(run(&workers(threads), 500, job, sink), Ok(()));
+            assert_eq!(next, 500);
+        }
+    }
+
+    #[test]
+    fn an_error_of_the_sink_stops_the_jobs() {
+        let started = AtomicUsize::new(0);
+        let job = |_| _ = started.fetch_add(1, Ordering::SeqCst);
+        assert_eq!(run(&workers(2), 10_000, job, Err), Err(0));
+        assert!(started.into_inner() < 100);
+    }
+
+    #[test]
+    fn a_panic_arrives_after_the_results_before_it() {
+        let mut seen = Vec::new();
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+            let sink = |index| {
+                seen.push(index);
+                Ok::<_, ()>(())
+            };
+            run(&workers(3), 9, |index| assert_ne!(index, 2), sink)
+        }));
+        assert!(outcome.is_err());
+        assert_eq!(seen, [0, 1]);
+    }
+}

@@ -1,0 +1,51 @@
+//! Runs the binary, for every test that goes through the command line.
+
+#![allow(dead_code, reason = "each test crate uses its own part")]
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// What a finished run printed, and how it ended.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    /// Standard output, after checking the exit status.
+    #[track_caller]
+    pub fn expect(self, status: i32) -> String {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self.stdout
+    }
+}
+
+/// The binary with these arguments, to be run in `folder`.
+pub fn grundy(folder: &Path, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
+    command.current_dir(folder).args(args);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// Runs a command to its end, with `input` piped to it.
+pub fn finish(command: &mut Command, input: &[u8]) -> Run {
+    let mut child = command.spawn().unwrap();
+    let stdin = child.stdin.take();
+    let output = std::thread::scope(|scope| {
+        // The command may well end without reading everything.
+        scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input)));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Run { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// Runs the binary in `folder` with no input, and with arguments that hold no spaces.
+pub fn run(folder: &Path, args: &str) -> Run {
+    finish(&mut grundy(folder, args.split_whitespace()), b"")
+}
