@@ -20,23 +20,39 @@
 pub mod error;
 pub mod memory;
 mod nimber;
+pub mod rng;
+pub mod shard;
 pub mod simd;
+pub mod svg;
 pub mod workers;
 
 // Bytes, and the numbers in them.
 pub mod input;
 pub mod scan;
 
+// Other programs.
+#[cfg(unix)]
+pub mod process;
+
 // What a game is, and the two that there are.
 pub mod game;
 pub mod games;
 pub mod registry;
+pub mod scratch;
 
 // Written once, for any game.
 pub mod engine;
 pub mod oracle;
 pub mod records;
-pub mod scratch;
+pub mod suite;
+
+// The jobs that the commands do.
+pub mod generate;
+#[cfg(unix)]
+pub mod judge;
+#[cfg(unix)]
+pub mod stress;
+pub mod verify;
 
 // The short way in.
 mod answers;

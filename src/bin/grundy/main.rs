@@ -30,6 +30,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(commands::solve::Args),
+    Verify(commands::verify::Args),
+    Explain(commands::explain::Args),
+    Gen(commands::generate::Args),
+    #[cfg(unix)]
+    Judge(commands::judge::Args),
+    #[cfg(unix)]
+    Stress(commands::stress::Args),
     Completions(commands::completions::Args),
 }
 
@@ -41,6 +48,13 @@ fn main() -> ExitCode {
     signals::install();
     let outcome = match cli.command {
         Command::Solve(args) => args.run(),
+        Command::Verify(args) => args.run(),
+        Command::Explain(args) => args.run(),
+        Command::Gen(args) => args.run(),
+        #[cfg(unix)]
+        Command::Judge(args) => args.run(),
+        #[cfg(unix)]
+        Command::Stress(args) => args.run(),
         Command::Completions(args) => args.run(Cli::command()),
     };
     outcome.unwrap_or_else(Status::report).into()

@@ -5,8 +5,12 @@
 mod analysis;
 mod case;
 mod editorial;
+mod explain;
 mod fast;
+mod generate;
 mod raw_rules;
+mod shrink;
+mod statement;
 mod trie;
 
 pub use analysis::{Analysis, Vertex};

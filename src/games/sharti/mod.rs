@@ -6,9 +6,13 @@
 mod case;
 mod count_tree;
 mod editorial;
+mod explain;
 mod fast;
+mod generate;
 mod moves;
 mod raw_rules;
+mod shrink;
+mod statement;
 
 pub use case::Board;
 

@@ -1,4 +1,11 @@
 //! One file for each command.
 
 pub mod completions;
+pub mod explain;
+pub mod generate;
+#[cfg(unix)]
+pub mod judge;
 pub mod solve;
+#[cfg(unix)]
+pub mod stress;
+pub mod verify;

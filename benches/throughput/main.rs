@@ -1,0 +1,3 @@
+//! Benchmarks of each stage and of each way in.
+
+fn main() {}

@@ -1,0 +1,12 @@
+//! `grundy stress`.
+
+use crate::status::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Status> {
+        anyhow::bail!("`stress` is not built yet")
+    }
+}

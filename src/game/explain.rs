@@ -1,0 +1,4 @@
+//! What a value is made of.
+
+/// What a value is made of.
+pub trait Explain {}

@@ -1,0 +1,4 @@
+//! The smaller neighbours of a case.
+
+/// The smaller neighbours of a case.
+pub trait Shrink {}

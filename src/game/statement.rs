@@ -1,0 +1,4 @@
+//! The limits in the problem statement.
+
+/// The limits in the problem statement.
+pub trait Statement {}

@@ -1,0 +1,3 @@
+//! The smaller neighbours of a case.
+
+impl crate::game::Shrink for super::ForestGame {}

@@ -1,0 +1,3 @@
+//! Cases of a chosen shape and value.
+
+impl crate::game::Generate for super::ShartiGame {}

@@ -1,0 +1,3 @@
+//! The limits in the problem statement.
+
+impl crate::game::Statement for super::ShartiGame {}

@@ -1,0 +1,1 @@
+//! Writes tests that catch bugs.

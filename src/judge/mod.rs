@@ -1,0 +1,1 @@
+//! Runs a program on a set of tests.

@@ -1,0 +1,1 @@
+//! One part of a job that several machines share.

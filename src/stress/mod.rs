@@ -1,0 +1,1 @@
+//! Hunts for an input that breaks a program, and shrinks it.

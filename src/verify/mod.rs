@@ -1,0 +1,1 @@
+//! Checks a set of tests: its inputs, its answers and its strength.
