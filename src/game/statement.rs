@@ -1,4 +1,240 @@
-//! The limits in the problem statement.
+//! The limits in the problem statement: declared once as data, and measured by one accumulator.
+
+use std::fmt;
 
 /// The limits in the problem statement.
-pub trait Statement {}
+pub trait Statement {
+    /// Those that go beyond the rules of the game, or that a good set of tests should reach.
+    fn limits(&self) -> &'static Limits;
+}
+
+/// What the statement allows in one file.
+#[derive(Debug)]
+pub struct Limits {
+    /// The most cases in a file.
+    pub most_cases: u64,
+    /// The size of a case: its vertices or rectangles.
+    pub size: Quantity,
+    /// The largest size of a case. The least is 1.
+    pub most_size: u64,
+    /// The most that the sizes in a file may add up to.
+    pub most_total_size: u64,
+    /// The other bounds on each case: at most 58 of them.
+    pub others: &'static [Bound],
+}
+
+/// Something that can be measured in a case.
+#[derive(Clone, Copy, Debug)]
+pub struct Quantity {
+    /// What the statement calls it.
+    pub name: &'static str,
+    /// Its value. Where it is plainly short of all its bounds, any value that is so too will do.
+    pub of: fn(&[u32]) -> u64,
+}
+
+/// One side of the range of a quantity.
+#[derive(Clone, Copy, Debug)]
+pub enum Bound {
+    /// It is this number or more.
+    AtLeast(Quantity, u64),
+    /// It is this number or less.
+    AtMost(Quantity, u64),
+    /// It is no more than another quantity of the same case.
+    NotAbove(Quantity, Quantity),
+}
+
+impl Bound {
+    /// How far a case is inside this bound, and the quantity's value.
+    #[inline]
+    fn slack(&self, case: &[u32]) -> (i64, u64) {
+        let (Self::AtLeast(quantity, _) | Self::AtMost(quantity, _) | Self::NotAbove(quantity, _)) =
+            self;
+        let value = (quantity.of)(case);
+        let slack = match self {
+            Self::AtLeast(_, least) => value.wrapping_sub(*least),
+            Self::AtMost(_, most) => most.wrapping_sub(value),
+            Self::NotAbove(_, other) => (other.of)(case).wrapping_sub(value),
+        };
+        (slack as i64, value)
+    }
+
+    fn breach(&self, value: u64) -> String {
+        let (name, side, limit) = match self {
+            Self::AtLeast(quantity, least) => (quantity.name, "least", least.to_string()),
+            Self::AtMost(quantity, most) => (quantity.name, "most", most.to_string()),
+            Self::NotAbove(quantity, other) => (quantity.name, "most", other.name.to_owned()),
+        };
+        format!("{name} = {value}, but the statement allows at {side} {limit}")
+    }
+}
+
+/// Shows the bound as it is when reached, such as `k = n`.
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AtLeast(quantity, limit) | Self::AtMost(quantity, limit) => {
+                write!(f, "{} = {limit}", quantity.name)
+            }
+            Self::NotAbove(quantity, other) => write!(f, "{} = {}", quantity.name, other.name),
+        }
+    }
+}
+
+/// The bounds on a whole file are measured on its totals: `[cases, size]`.
+const CASES: Quantity = Quantity { name: "cases", of: |totals| totals[0].into() };
+const TOTAL_SIZE: Quantity = Quantity { name: "total size", of: |totals| totals[1].into() };
+
+impl Limits {
+    /// Whether a file of these cases, each legal in the game, is within the statement.
+    pub fn allow<'a>(&'static self, cases: impl IntoIterator<Item = &'a [u32]>) -> bool {
+        Measures::of(self, cases).breaches().is_empty()
+    }
+
+    /// The bounds that are not in `reached`, each as it is when reached, such as `k = n`.
+    pub fn unreached(&self, reached: Reached) -> Vec<String> {
+        let missed = self.bounds().enumerate().filter(|&(index, _)| !reached.has(index));
+        missed.map(|(_, bound)| self.name_totals(bound.to_string())).collect()
+    }
+
+    fn bounds(&self) -> impl Iterator<Item = Bound> {
+        self.case_bounds().chain(self.file_bounds())
+    }
+
+    fn case_bounds(&self) -> impl Iterator<Item = Bound> {
+        let size = [Bound::AtLeast(self.size, 1), Bound::AtMost(self.size, self.most_size)];
+        size.into_iter().chain(self.others.iter().copied())
+    }
+
+    fn file_bounds(&self) -> impl Iterator<Item = Bound> {
+        let cases = [Bound::AtLeast(CASES, 1), Bound::AtMost(CASES, self.most_cases)];
+        // With one case a file, the total is only the size again.
+        let total =
+            (self.most_cases > 1).then_some(Bound::AtMost(TOTAL_SIZE, self.most_total_size));
+        cases.into_iter().chain(total)
+    }
+
+    fn name_totals(&self, text: String) -> String {
+        text.replace(TOTAL_SIZE.name, &format!("sum of {}", self.size.name))
+    }
+}
+
+/// A set of the bounds of one game: those that some case or file has met or passed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reached(pub u64);
+
+impl Reached {
+    fn has(self, index: usize) -> bool {
+        self.0 >> index & 1 == 1
+    }
+}
+
+impl std::ops::BitOr for Reached {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// A limit of the statement that a file breaks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Breach {
+    /// The first case that breaks it, from 1, unless it is a limit on the whole file.
+    pub case: Option<u64>,
+    /// The limit, and the number that breaks it.
+    pub reason: String,
+}
+
+/// How consecutive cases of one file stand to the limits.
+///
+/// ```
+/// use grundy::game::{Measures, Statement};
+/// use grundy::games::sharti::ShartiGame;
+///
+/// let limits = ShartiGame.limits();
+/// let measures = Measures::of(limits, [&[1, 1, 2, 1, 1, 1, 1][..]]);
+/// assert_eq!(measures.breaches()[0].reason, "k = 2, but the statement allows at most n");
+/// assert_eq!(limits.unreached(measures.reached()), ["m = 50000", "n = 1000000000", "k = 1"]);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Measures {
+    limits: &'static Limits,
+    cases: u64,
+    total_size: u64,
+    reached: Reached,
+    /// For each broken bound: its index, its first case and the value there.
+    broken: Vec<(usize, u64, u64)>,
+}
+
+impl Measures {
+    /// Measures cases that are legal in the game.
+    pub fn of<'a>(limits: &'static Limits, cases: impl IntoIterator<Item = &'a [u32]>) -> Self {
+        Self::ignoring(Reached::default(), limits, cases)
+    }
+
+    /// Like [`of`](Self::of), but spends no time on the bounds in `known`, and so finds no case
+    /// that breaks them.
+    pub fn ignoring<'a>(
+        known: Reached,
+        limits: &'static Limits,
+        cases: impl IntoIterator<Item = &'a [u32]>,
+    ) -> Self {
+        let mut this = Self { limits, cases: 0, total_size: 0, reached: known, broken: Vec::new() };
+        let mut open: Vec<_> =
+            limits.case_bounds().enumerate().filter(|&(index, _)| !known.has(index)).collect();
+        for case in cases {
+            this.cases += 1;
+            this.total_size += (limits.size.of)(case);
+            open.retain(|(index, bound)| {
+                let (slack, value) = bound.slack(case);
+                this.reached.0 |= u64::from(slack <= 0) << index;
+                if slack < 0 {
+                    this.broken.push((*index, this.cases, value));
+                }
+                slack >= 0
+            });
+        }
+        this
+    }
+
+    /// Adds the measures of the cases that come next in the file.
+    pub fn merge(&mut self, next: Self) {
+        for (index, case, value) in next.broken {
+            if self.broken.iter().all(|broken| broken.0 != index) {
+                self.broken.push((index, self.cases + case, value));
+            }
+        }
+        self.cases += next.cases;
+        self.total_size += next.total_size;
+        self.reached = self.reached | next.reached;
+    }
+
+    /// The bounds that a file of just these cases reaches.
+    pub fn reached(&self) -> Reached {
+        let met = self.file_slacks().filter(|&(_, _, (slack, _))| slack <= 0);
+        met.fold(self.reached, |reached, (index, ..)| reached | Reached(1 << index))
+    }
+
+    /// The limits that a file of just these cases breaks.
+    pub fn breaches(&self) -> Vec<Breach> {
+        let by_cases = self.broken.iter().filter_map(|&(index, case, value)| {
+            Some(Breach {
+                case: Some(case),
+                reason: self.limits.bounds().nth(index)?.breach(value),
+            })
+        });
+        let by_file = self.file_slacks().filter(|&(_, _, (slack, _))| slack < 0).map(
+            |(_, bound, (_, value))| Breach {
+                case: None,
+                reason: self.limits.name_totals(bound.breach(value)),
+            },
+        );
+        by_cases.chain(by_file).collect()
+    }
+
+    fn file_slacks(&self) -> impl Iterator<Item = (usize, Bound, (i64, u64))> {
+        let totals = [self.cases, self.total_size].map(|sum| sum.try_into().unwrap_or(u32::MAX));
+        let bounds = (self.limits.case_bounds().count()..).zip(self.limits.file_bounds());
+        bounds.map(move |(index, bound)| (index, bound, bound.slack(&totals)))
+    }
+}

@@ -7,6 +7,7 @@ use grundy::Method;
 use grundy::engine::{Engine, Options};
 use grundy::game::Game;
 use grundy::registry::{self, GAMES};
+use grundy::shard::Shard;
 use grundy::workers::Workers;
 
 /// Parses a game's name or alias.
@@ -27,6 +28,13 @@ impl JobsArg {
     pub fn workers(&self) -> Workers {
         self.jobs.map_or_else(Workers::all_cores, Workers::new)
     }
+}
+
+#[derive(clap::Args)]
+pub struct ShardArg {
+    /// Do only part K of N, counted from 1
+    #[arg(long, value_name = "K/N", default_value_t, hide_default_value = true)]
+    pub shard: Shard,
 }
 
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! Where results go: standard output, or a file that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -16,6 +16,8 @@ pub struct Output {
     /// What errors call it.
     name: String,
     target: Target,
+    /// Whether a file that holds something else is to be kept.
+    keeps_different: bool,
 }
 
 enum Target {
@@ -37,6 +39,7 @@ impl Output {
             return Ok(Self {
                 name: "standard output".into(),
                 target: Target::Stdout(io::stdout()),
+                keeps_different: false,
             });
         };
         let name = Name::from(path).to_string();
@@ -44,7 +47,17 @@ impl Output {
             bail!("{name} is also an input, and writing would replace it");
         }
         let target = Target::open(path).with_context(|| format!("cannot write to {name}"))?;
-        Ok(Self { name, target })
+        Ok(Self { name, target, keeps_different: false })
+    }
+
+    /// Opens one file of a set, and creates its folders. Unless `force` is set,
+    /// [`commit`](Self::commit) refuses to replace a file whose content differs.
+    pub fn create_guarded(path: &Path, force: bool) -> anyhow::Result<Self> {
+        let name = Name::from(path).to_string();
+        let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let target = folders.and_then(|()| Target::open(path));
+        let target = target.with_context(|| format!("cannot write to {name}"))?;
+        Ok(Self { name, target, keeps_different: !force })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -54,8 +67,12 @@ impl Output {
     /// Puts the file in place.
     pub fn commit(mut self) -> anyhow::Result<()> {
         self.flush()?;
-        if let Target::Draft { draft, path, _litter } = self.target {
-            draft.persist(path).with_context(|| format!("cannot write to {}", self.name))?;
+        let Target::Draft { draft, path, _litter } = self.target else { return Ok(()) };
+        let context = || format!("cannot write to {}", self.name);
+        if !self.keeps_different || !path.exists() {
+            draft.persist(path).with_context(context)?;
+        } else if !have_same_content(draft.path(), &path).with_context(context)? {
+            bail!("{} exists with other content; pass --force to replace it", self.name);
         }
         Ok(())
     }
@@ -107,4 +124,17 @@ fn is_same_file(input: &Path, output: &Path) -> bool {
     let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let input = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
     input.is_some() && input == handle(output)
+}
+
+fn have_same_content(a: &Path, b: &Path) -> io::Result<bool> {
+    let (mut a, mut b) = (BufReader::new(File::open(a)?), BufReader::new(File::open(b)?));
+    loop {
+        let (next_a, next_b) = (a.fill_buf()?, b.fill_buf()?);
+        let len = next_a.len().min(next_b.len());
+        if len == 0 || next_a[..len] != next_b[..len] {
+            return Ok(next_a == next_b);
+        }
+        a.consume(len);
+        b.consume(len);
+    }
 }
