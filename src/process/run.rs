@@ -1,0 +1,116 @@
+//! What a run may use, what it used, and how it ended.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// What one run may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// The CPU time of all its processes and threads.
+    pub cpu: Duration,
+    /// The resident bytes of its largest process. The stack may use all of them, up to 4 GiB.
+    pub memory: u64,
+    /// The bytes of its standard output.
+    pub output: u64,
+}
+
+impl Limits {
+    /// The backstop for a program that sleeps. On Linux, time spent waiting for a core is free.
+    pub fn wall(&self) -> Duration {
+        self.cpu.saturating_mul(3)
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { cpu: Duration::from_secs(2), memory: 512_000_000, output: 16_000_000 }
+    }
+}
+
+/// What one run used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    /// The CPU time of all its processes and threads.
+    pub cpu: Duration,
+    /// The time from just before its start to its end.
+    pub wall: Duration,
+    /// The peak resident bytes of its largest process, and no less than a launcher's few MB.
+    pub memory: u64,
+}
+
+/// A finished run, of which no process is left.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    /// What is wrong with it whatever it printed: a passed limit or a crash.
+    pub failure: Option<Verdict>,
+    /// How its first process ended.
+    pub exit: Exit,
+    /// What it used.
+    pub usage: Usage,
+    /// Its standard output, up to the limit.
+    #[serde(skip)]
+    pub stdout: Vec<u8>,
+    /// The last few kilobytes of its standard error.
+    #[serde(skip)]
+    pub stderr: Vec<u8>,
+}
+
+/// How a process ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    /// By itself, with this status.
+    Status(i32),
+    /// By this signal.
+    Signal(i32),
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        macro_rules! named {
+            ($($signal:ident)*) => { [$((libc::$signal, stringify!($signal))),*] };
+        }
+        let names = named!(
+            SIGABRT SIGALRM SIGBUS SIGFPE SIGHUP SIGILL SIGINT SIGKILL SIGPIPE SIGPROF SIGQUIT
+            SIGSEGV SIGSYS SIGTERM SIGTRAP SIGUSR1 SIGUSR2 SIGVTALRM SIGXCPU SIGXFSZ
+        );
+        match *self {
+            Self::Status(status) => write!(f, "exit status {status}"),
+            Self::Signal(signal) => match names.iter().find(|(known, _)| *known == signal) {
+                Some((_, name)) => write!(f, "killed by {name}"),
+                None => write!(f, "killed by signal {signal}"),
+            },
+        }
+    }
+}
+
+/// A judge's verdict. Of two that apply, the lesser counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Verdict {
+    /// `OLE`: it printed too much.
+    OutputLimit,
+    /// `MLE`: it used too much memory.
+    MemoryLimit,
+    /// `TLE`: it took too long.
+    TimeLimit,
+    /// `RE`: it crashed, or its exit status was not 0.
+    RuntimeError,
+    /// `WA`: it printed something other than the answers.
+    WrongAnswer,
+    /// `AC`: none of the above.
+    Accepted,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::OutputLimit => "OLE",
+            Self::MemoryLimit => "MLE",
+            Self::TimeLimit => "TLE",
+            Self::RuntimeError => "RE",
+            Self::WrongAnswer => "WA",
+            Self::Accepted => "AC",
+        })
+    }
+}
