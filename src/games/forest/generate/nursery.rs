@@ -1,0 +1,207 @@
+//! A forest that is planted tree by tree, and steered to a value on the way.
+//!
+//! A path of `g` vertices is worth `g`, so the value can always be put right while the free
+//! vertices are at least as many as it is off by. Each tree is chosen to keep that true.
+
+use std::cmp::Reverse;
+
+use super::tree::{Node, Species, Tree};
+use crate::game::Statement;
+use crate::games::forest::ForestGame;
+use crate::games::forest::statement::LARGEST_TREE;
+use crate::memory::OutOfMemory;
+use crate::nimber::Nimber;
+use crate::rng::Rng;
+
+/// Chooses the next tree's species and its largest size, given how many vertices are free.
+pub type NextTree = fn(&mut Rng, u32) -> (Species, u32);
+
+/// The most vertices in a tree of a forest of this size: the statement's limit, if that applies.
+pub fn largest_tree(size: u32) -> u32 {
+    let is_legal = u64::from(size) <= ForestGame.limits().most_size;
+    if is_legal { size.min(LARGEST_TREE) } else { size }
+}
+
+pub struct Nursery<'a> {
+    rng: &'a mut Rng,
+    /// Each vertex's parent. A tree's vertices lie together, after a root that is its own parent.
+    parents: Vec<u32>,
+    roots: Vec<u32>,
+    /// Isolated vertices that are only counted: an even number.
+    loose: u32,
+    /// How many vertices are still free.
+    room: u32,
+    largest_tree: u32,
+    /// What the trees to come must be worth together, if it matters.
+    owed: Option<u32>,
+    /// The size and value of the last tree, which the next must not mirror.
+    last: (u32, u32),
+    draft: Tree,
+}
+
+impl<'a> Nursery<'a> {
+    pub fn new(size: u32, wanted: Option<Nimber>, rng: &'a mut Rng) -> Result<Self, OutOfMemory> {
+        let mut parents = Vec::new();
+        parents.try_reserve(size as usize)?;
+        let owed = wanted.map(|value| value.0);
+        let top_bit = 1 << owed.unwrap_or(0).max(1).ilog2();
+        let largest_tree = Some(largest_tree(size)).filter(|&most| most >= top_bit).unwrap_or(size);
+        Ok(Self {
+            rng,
+            parents,
+            roots: Vec::new(),
+            loose: 0,
+            room: size,
+            largest_tree,
+            owed,
+            last: (0, 0),
+            draft: Tree::default(),
+        })
+    }
+
+    /// Leaves all but a few vertices isolated, and half the time all that the value allows.
+    pub fn scatter(&mut self) {
+        let spare = self.spare();
+        let linked = if self.rng.one_in(2) { 0 } else { self.rng.between(0, spare.isqrt()) };
+        self.loose = (spare - linked) & !1;
+        self.room -= self.loose;
+    }
+
+    /// Plants a whole tree. The caller sees to it that the wanted value stays within reach.
+    pub fn plant(&mut self, species: Species, size: u32) -> Result<(), OutOfMemory> {
+        self.draft.grow(species, size, self.rng)?;
+        self.keep(0);
+        Ok(())
+    }
+
+    /// Fills the forest with trees, and appends it as a case.
+    pub fn finish(mut self, next: NextTree, numbers: &mut Vec<u32>) -> Result<(), OutOfMemory> {
+        // One more vertex may also add one to what is owed.
+        while self.spare() > u32::from(self.owed.is_some()) {
+            let (species, most) = next(self.rng, self.room);
+            let most = most.min(self.room).min(self.largest_tree);
+            match self.owed {
+                Some(owed) => self.plant_within_reach(species, most, owed)?,
+                None if most == self.last.0 => {
+                    let fewer = self.rng.between(most.div_ceil(2), (most - 1).max(1));
+                    self.plant(species, fewer)?;
+                }
+                None => self.plant(species, most)?,
+            }
+        }
+        let is_binomial = next(self.rng, 1).0 == Species::Binomial;
+        self.pay(if is_binomial { Species::Binomial } else { Species::Path })?;
+        self.pad();
+        self.label(numbers)
+    }
+
+    /// The vertices beyond those that the wanted value needs.
+    fn spare(&self) -> u32 {
+        self.room - self.owed.unwrap_or(0)
+    }
+
+    /// Plants the largest tree that it finds after which the wanted value is still within reach.
+    fn plant_within_reach(
+        &mut self,
+        species: Species,
+        most: u32,
+        owed: u32,
+    ) -> Result<(), OutOfMemory> {
+        let stretch = species.stretch();
+        // A bushy tree will not cancel much of what is owed, and needs few vertices to balance it.
+        let mut size = if stretch.is_some() { most } else { most.min(self.spare() + 8) };
+        if stretch.is_none() {
+            size = size.min(self.room - self.room / 16);
+        }
+        // Holding some vertices back varies the sizes from case to case.
+        let budget = self.room - self.rng.below(self.spare() / 3);
+        loop {
+            self.draft.grow(species, size, self.rng)?;
+            let fits = |node: Node, stretch: u32, budget: u32| {
+                let is_mirror = node.size() > 1 && (node.size(), node.value()) == self.last;
+                node.size() + stretch * (owed ^ node.value()) <= budget && !is_mirror
+            };
+            let largest = |stretch, budget| {
+                let nodes = self.draft.nodes.iter().copied().enumerate();
+                let large = nodes.filter(|(_, node)| 3 * node.size() > size);
+                let fitting = large.filter(|&(_, node)| fits(node, stretch, budget));
+                fitting.min_by_key(|(_, node)| Reverse(node.size())).map(|(top, _)| top)
+            };
+            // The subtrees along a tall tree's spine offer nearly every value. The best one leaves
+            // room for the next tree of the species to cancel it, so that paths have little to do.
+            let top = match stretch {
+                Some(stretch) => largest(stretch, budget).or_else(|| largest(1, self.room)),
+                None => fits(self.draft.nodes[0], 1, self.room).then_some(0),
+            };
+            if let Some(top) = top {
+                self.keep(top);
+                return Ok(());
+            }
+            // A single vertex always fits.
+            size -= if stretch.is_some() { size / 2 } else { size.div_ceil(8) };
+        }
+    }
+
+    /// Plants what is still owed, in trees of a species that is worth its size.
+    fn pay(&mut self, species: Species) -> Result<(), OutOfMemory> {
+        while let Some(owed @ 1..) = self.owed {
+            let is_mirror = (owed, owed) == self.last;
+            if is_mirror && owed.is_power_of_two() && owed > 2 {
+                self.plant(Species::Binomial, owed)?;
+            } else {
+                let must_split = is_mirror || owed > self.largest_tree;
+                self.plant(species, if must_split { 1 << owed.ilog2() } else { owed })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Spends a last free vertex on the twin of a leaf, which changes no value.
+    fn pad(&mut self) {
+        let Some(&root) = self.roots.last() else { return };
+        let size = self.parents.len() as u32 - root;
+        if self.room > 0 && (2..self.largest_tree).contains(&size) {
+            self.parents.extend_from_within(self.parents.len() - 1..);
+        }
+    }
+
+    fn keep(&mut self, top: usize) {
+        let node = self.draft.nodes[top];
+        self.roots.push(self.parents.len() as u32);
+        self.draft.copy_subtree(top, &mut self.parents);
+        self.room -= node.size();
+        self.owed = self.owed.map(|owed| owed ^ node.value());
+        self.last = (node.size(), node.value());
+    }
+
+    /// Shuffles the labels, the edges and their directions, but keeps each tree's root.
+    fn label(mut self, numbers: &mut Vec<u32>) -> Result<(), OutOfMemory> {
+        let planted = self.parents.len();
+        let (vertices, edges) = (planted as u32 + self.loose, planted - self.roots.len());
+        numbers.try_reserve(2 + 2 * edges)?;
+        numbers.extend([vertices, edges as u32]);
+        if edges == 0 {
+            return Ok(());
+        }
+        let mut labels = Vec::new();
+        labels.try_reserve(vertices as usize)?;
+        labels.extend(1..=vertices);
+        for vertex in 0..planted {
+            labels.swap(vertex, self.rng.between(vertex as u32, vertices - 1) as usize);
+        }
+        let start = numbers.len();
+        self.roots.push(planted as u32);
+        for &[root, end] in self.roots.array_windows() {
+            let tree = root as usize..end as usize;
+            let least = tree.clone().min_by_key(|&vertex| labels[vertex]).unwrap_or(tree.start);
+            labels.swap(tree.start, least);
+            numbers.extend(tree.skip(1).flat_map(|vertex| {
+                let ends = [labels[vertex], labels[self.parents[vertex] as usize]];
+                let first = self.rng.below(2) as usize;
+                [ends[first], ends[1 - first]]
+            }));
+        }
+        self.rng.shuffle(numbers[start..].as_chunks_mut::<2>().0);
+        Ok(())
+    }
+}

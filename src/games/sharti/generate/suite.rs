@@ -1,0 +1,68 @@
+//! The tests of a judge-ready suite. A file holds one case, so each sharp value takes a test.
+
+use super::layout::Layout;
+use super::shapes::{ALL, BoardShape, POWERS, RANDOM, SPARSE, STRIPS};
+use crate::game::{Statement, SuiteTest};
+use crate::games::sharti::ShartiGame;
+use crate::games::sharti::statement::LARGEST_SIDE;
+use crate::nimber::Nimber;
+
+const N: u32 = LARGEST_SIDE;
+const TOP: u32 = 1 << N.ilog2();
+
+pub fn tests() -> Vec<SuiteTest> {
+    let full = ShartiGame.limits().most_size as u32;
+    let mut tests = vec![
+        test(&RANDOM, [6, 3, 2], 0),
+        test(&RANDOM, [8, 3, 8], 5),
+        white_board(1, 1),
+        white_board(2, 1),
+        test(&RANDOM, [15, 5, 15], 0),
+        test(&POWERS, [16, 8, 16], 0),
+        test(&STRIPS, [100, 20, 7], 0),
+        // 10^9 is an odd multiple of 512.
+        white_board(N, 511),
+        white_board(N, 512),
+    ];
+    let roomy = ALL.iter().filter(|shape| (shape.sides)(full)[1] == N);
+    let mut shapes = roomy.cycle();
+    let mut shape = || *shapes.next().expect("the cycle is endless");
+    for level in 0..TOP.ilog2() {
+        let (power, size) = (1 << level, 10 + 3 * level * level);
+        // The level is the top one for k, or far below it, and each kind of value gets both.
+        let [one, other] =
+            [[power, N], [N, power + 1], [power + 1, power], [N - 1, power]][level as usize % 4];
+        tests.push(test(shape(), [N, size, one], power));
+        if level > 0 {
+            tests.push(test(shape(), [N, size, other], power | power >> 1));
+        }
+        // A 0 shows any level too many, and any k that is rounded the wrong way.
+        if level % 3 != 0 {
+            let longest_move = [2 * power - 1, power + power / 2, 2 * power - 1, power + 1];
+            tests.push(test(shape(), [N, size, longest_move[level as usize % 4]], 0));
+        }
+    }
+    let longest_moves = [N, TOP, TOP - 1, N, 1 << 20, TOP + 1].into_iter().cycle();
+    for (shape, longest_move) in ALL.iter().zip(longest_moves) {
+        let side = (shape.sides)(full)[1];
+        tests.push(test(shape, [side, full, longest_move.min(side)], 0));
+    }
+    tests.extend([
+        test(&SPARSE, [N, full, 1], 1),
+        test(&STRIPS, [N, full, N], TOP),
+        test(&RANDOM, [N, full, TOP], TOP | TOP >> 1),
+    ]);
+    tests
+}
+
+fn test(shape: &BoardShape, [side, size, longest_move]: [u32; 3], value: u32) -> SuiteTest {
+    let (layout, draw) = (Layout { side, longest_move }, shape.draw);
+    Box::new(move |rng, numbers| layout.fill(draw, size, Some(Nimber(value)), rng, numbers))
+}
+
+fn white_board(side: u32, longest_move: u32) -> SuiteTest {
+    Box::new(move |_, numbers| {
+        numbers.extend([side, 1, longest_move, 1, 1, side, side]);
+        Ok(())
+    })
+}
