@@ -11,8 +11,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod recipe;
+mod suite;
 mod text;
 
+pub use batch::{Batch, Chunk};
 pub use recipe::{MIXED, Outcome, Recipe, RecipeError, shape_names};
+pub use suite::{SuiteFile, suite_files, write_zip};
 pub use text::{answers_text, file_text};

@@ -3,7 +3,7 @@
 //! A path of `g` vertices is worth `g`, so the value can always be put right while the free
 //! vertices are at least as many as it is off by. Each tree is chosen to keep that true.
 
-use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
 use super::tree::{Node, Species, Tree};
 use crate::game::Statement;
@@ -122,10 +122,13 @@ impl<'a> Nursery<'a> {
                 node.size() + stretch * (owed ^ node.value()) <= budget && !is_mirror
             };
             let largest = |stretch, budget| {
-                let nodes = self.draft.nodes.iter().copied().enumerate();
-                let large = nodes.filter(|(_, node)| 3 * node.size() > size);
-                let fitting = large.filter(|&(_, node)| fits(node, stretch, budget));
-                fitting.min_by_key(|(_, node)| Reverse(node.size())).map(|(top, _)| top)
+                let (mut best, mut to_beat) = (None, size / 3);
+                for (top, &node) in self.draft.nodes.iter().enumerate() {
+                    if node.size() > to_beat && fits(node, stretch, budget) {
+                        (best, to_beat) = (Some(top), node.size());
+                    }
+                }
+                best
             };
             // The subtrees along a tall tree's spine offer nearly every value. The best one leaves
             // room for the next tree of the species to cancel it, so that paths have little to do.
@@ -190,18 +193,24 @@ impl<'a> Nursery<'a> {
             labels.swap(vertex, self.rng.between(vertex as u32, vertices - 1) as usize);
         }
         let start = numbers.len();
+        numbers.resize(start + 2 * edges, 0);
+        let (edges, mut placed) = (numbers[start..].as_chunks_mut().0, 0);
         self.roots.push(planted as u32);
         for &[root, end] in self.roots.array_windows() {
-            let tree = root as usize..end as usize;
-            let least = tree.clone().min_by_key(|&vertex| labels[vertex]).unwrap_or(tree.start);
-            labels.swap(tree.start, least);
-            numbers.extend(tree.skip(1).flat_map(|vertex| {
-                let ends = [labels[vertex], labels[self.parents[vertex] as usize]];
-                let first = self.rng.below(2) as usize;
-                [ends[first], ends[1 - first]]
-            }));
+            let (root, end) = (root as usize, end as usize);
+            let tree = &mut labels[root..end];
+            let least = tree.iter().copied().min();
+            tree.swap(0, tree.iter().position(|&label| Some(label) == least).unwrap_or(0));
+            for (&label, &parent) in labels[root + 1..end].iter().zip(&self.parents[root + 1..]) {
+                // One draw gives the edge both its place and its direction.
+                let draw = self.rng.below(2 * (placed as u32 + 1)) as usize;
+                let above = labels[parent as usize];
+                edges[placed] = edges[draw / 2];
+                edges[draw / 2] =
+                    select_unpredictable(draw & 1 == 0, [label, above], [above, label]);
+                placed += 1;
+            }
         }
-        self.rng.shuffle(numbers[start..].as_chunks_mut::<2>().0);
         Ok(())
     }
 }
