@@ -62,3 +62,10 @@ pub use error::{CaseError, InputError};
 pub use game::Method;
 pub use games::{forest::Forest, sharti::Board};
 pub use nimber::Nimber;
+
+/// Settings for a property test that tries the same cases every time.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -66,6 +66,10 @@ pub trait Solver {
     /// If the case is illegal or too large.
     fn editorial(&mut self, case: &[u32]) -> Result<Nimber, Refusal>;
 
+    /// Appends the fast values of as many of the next cases as it likes, and moves past them. It
+    /// is for a game that solves several small cases together faster than one by one.
+    fn fast_together(&mut self, _cases: &mut Cases<'_>, _values: &mut Vec<Nimber>) {}
+
     /// A move that leaves 0 in a legal case of this value, or `None` if the value is 0.
     ///
     /// # Errors
@@ -114,13 +118,16 @@ pub trait Solver {
     /// The error of the first case that has no value.
     fn solve_all(
         &mut self,
-        cases: Cases<'_>,
+        mut cases: Cases<'_>,
         method: Method,
         values: &mut Vec<Nimber>,
     ) -> Result<(), CaseError> {
-        for case in cases {
+        loop {
+            if method == Method::Fast {
+                self.fast_together(&mut cases, values);
+            }
+            let Some(case) = cases.next() else { return Ok(()) };
             values.push(self.solve(case, method)?);
         }
-        Ok(())
     }
 }

@@ -63,9 +63,13 @@ pub struct Cases<'a> {
 }
 
 impl<'a> Cases<'a> {
-    /// The numbers after the cases yielded so far.
-    pub fn rest(&self) -> &'a [u32] {
-        self.rest
+    /// The next case, if it is `wanted`. Otherwise it stays the next.
+    #[inline]
+    pub fn next_if(&mut self, wanted: impl FnOnce(&[u32]) -> bool) -> Option<&'a [u32]> {
+        let mut after = self.clone();
+        let case = after.next().filter(|case| wanted(case))?;
+        *self = after;
+        Some(case)
     }
 }
 

@@ -2,3 +2,4 @@
 
 pub mod forest;
 pub mod sharti;
+mod sort;

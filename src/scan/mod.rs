@@ -1,10 +1,19 @@
 //! Turns text into numbers, and validates every byte on the way.
 
+#[cfg(test)]
+mod tests;
 mod tokens;
+mod vector;
 
 pub use tokens::{LONGEST_WORD, Token, Tokens, number, settled_len};
 
+use fearless_simd::dispatch;
+
 use crate::error::BadWord;
+use crate::simd::SimdLevel;
+
+/// How far the slow path goes past a window that the fast path could not read.
+const SLOW_STRETCH: usize = 128;
 
 /// What [`scan`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,13 +58,33 @@ pub const fn capacity(len: usize) -> usize {
 ///
 /// If `numbers` is shorter than the text's [`capacity`].
 pub fn scan(text: &[u8], numbers: &mut [u32]) -> Scan {
+    scan_with(SimdLevel::in_use(), text, numbers)
+}
+
+/// [`scan`] on a chosen level of vector instructions.
+///
+/// # Panics
+///
+/// If `numbers` is shorter than the text's [`capacity`].
+pub fn scan_with(simd: SimdLevel, text: &[u8], numbers: &mut [u32]) -> Scan {
     assert!(numbers.len() >= capacity(text.len()));
-    let mut found = Scan::default();
-    for token in Tokens::from_offset(text, 0) {
-        found.take(token, numbers);
+    let (mut found, mut start) = (Scan::default(), 0);
+    while let Some(window) =
+        dispatch!(simd.level, simd => vector::scan(simd, &text[start..], numbers, &mut found))
+    {
+        let window = start + window;
+        let unread_digits = text[start..window].iter().rev().take_while(|byte| byte.is_ascii_digit());
+        let mut tokens = Tokens::from_offset(text, window - unread_digits.count());
+        while tokens.offset() < window + SLOW_STRETCH || found.padding.is_some() {
+            match tokens.next() {
+                Some(token) if found.bad_word.is_none() => found.take(token, numbers),
+                _ => return found,
+            }
+        }
         if found.bad_word.is_some() {
             break;
         }
+        start = tokens.offset();
     }
     found
 }

@@ -1,9 +1,9 @@
 //! What each vertex is worth, and which moves win.
 
 use super::Forest;
-use super::fast::Fast;
+use super::fast::{Fast, Finished};
 use crate::game::Refusal;
-use crate::memory::OutOfMemory;
+use crate::memory::{OutOfMemory, Space};
 use crate::nimber::Nimber;
 
 /// A vertex that has an edge, as an [`Analysis`] sees it.
@@ -33,6 +33,8 @@ pub struct Vertex {
 pub struct Analysis {
     fast: Fast,
     vertices: Vec<Vertex>,
+    /// The index in `vertices` of each of the method's numbers.
+    places: Space<u32>,
     all_vertices: u32,
     value: Nimber,
 }
@@ -48,11 +50,29 @@ impl Analysis {
     ///
     /// If it is not a forest.
     pub fn analyse(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
+        let vertices = &mut self.vertices;
+        vertices.clear();
+        vertices.try_reserve(Fast::most_number(forest))?;
+        // Until the second pass, these hold the method's own numbers and a move's own effect.
+        let walked = self.fast.walk(forest, |Finished { vertex, parent, value, children }| {
+            let parent = (parent != 0).then_some(parent);
+            vertices.push(Vertex { label: vertex, parent, value, leaves: value ^ children });
+        });
         self.all_vertices = forest.vertices;
-        self.value = match self.fast.vertices(forest, &mut self.vertices) {
+        self.value = match walked {
             Err(Refusal::OutOfMemory) => return Err(OutOfMemory),
             value => value.expect("only legal forests are analysed"),
         };
+        vertices.reverse();
+        let places = self.places.any(Fast::most_number(forest) + 1)?;
+        for place in 0..vertices.len() {
+            let Vertex { label: number, parent, value, leaves: effect } = vertices[place];
+            places[number as usize] = place as u32;
+            let parent = parent.map(|parent| places[parent as usize]);
+            let above = parent.map_or(self.value, |parent| vertices[parent as usize].leaves);
+            let label = self.fast.label(forest, number);
+            vertices[place] = Vertex { label, parent, value, leaves: above ^ effect };
+        }
         Ok(())
     }
 

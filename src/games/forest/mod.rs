@@ -17,7 +17,7 @@ pub use analysis::{Analysis, Vertex};
 pub use case::Forest;
 
 use crate::error::{CaseError, Violation};
-use crate::game::{CaseCount, Method, Move, Refusal, Solve, Solver, Spec};
+use crate::game::{CaseCount, Cases, Method, Move, Refusal, Solve, Solver, Spec};
 use crate::memory::OutOfMemory;
 use crate::nimber::Nimber;
 use crate::scratch::with_solver;
@@ -76,6 +76,11 @@ impl Solver for ForestSolver {
     #[inline]
     fn fast(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {
         self.fast.grundy(Forest::from_case(case))
+    }
+
+    #[inline]
+    fn fast_together(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) {
+        self.fast.grundy_of_tiny(cases, values);
     }
 
     fn editorial(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {

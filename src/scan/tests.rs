@@ -1,0 +1,62 @@
+//! Every vector level against a naive twin that shares no code with the scanner.
+
+use proptest::prelude::*;
+
+use super::*;
+
+#[path = "../../tests/common/naive_scan.rs"]
+mod naive_scan;
+
+#[track_caller]
+fn check(text: &[u8]) {
+    let expected = naive_scan::naive_scan(text);
+    for level in SimdLevel::available() {
+        let mut numbers = vec![0; capacity(text.len())];
+        let found = scan_with(level, text, &mut numbers);
+        numbers.truncate(found.numbers);
+        let found = (numbers, found.line_ends, found.bad_word.is_none());
+        assert_eq!(found, expected, "{level} on \"{}\"", text.escape_ascii());
+    }
+}
+
+#[test]
+fn every_piece_reads_alike_at_every_alignment() {
+    let long_zeros = [LONGEST_WORD, LONGEST_WORD + 1].map(|len| format!("{:0len$}", 7));
+    let mut pieces: Vec<&str> = "0 7 12 999 1000 12345 654321 9999999 10000000 987654321 \
+        1000000000 4199999999 4294967295 4294967296 4300000000 9999999999 10000000000 00000000007 \
+        000000000007 04294967295 429496729500 x 1,5 -3 2.0 1/ 1: 1\r\n2 1\r2 1\n\r2 1\r\r\n2 1\t2 \
+        1\u{a0}2 1\u{3000}2 1\u{2009}2 1\0 1\x1a 1\x0b2"
+        .split(' ')
+        .collect();
+    pieces.extend(long_zeros.iter().map(String::as_str));
+    for piece in pieces {
+        for shift in 0..=2 * 64 {
+            for filler in ["1 ", "123456789\n", " "] {
+                let before = &filler.repeat(shift)[..shift];
+                check(format!("{before} {piece}").as_bytes());
+                check(format!("{before} {piece} {}", filler.repeat(90)).as_bytes());
+            }
+        }
+    }
+}
+
+fn text() -> impl Strategy<Value = Vec<u8>> {
+    let number = (any::<u32>(), 0..32_u32).prop_map(|(bits, shift)| (bits >> shift).to_string());
+    let blank = prop::sample::select(vec![" ", "\n", "\r\n", "\r", "\t", "  "]);
+    let unusual = prop::sample::select(vec!["\u{a0}", "\u{3000}", "0", "0000000000", "\0"]);
+    let piece = prop_oneof![
+        300 => (number, blank).prop_map(|(number, blank)| (number + blank).into_bytes()),
+        6 => unusual.prop_map(Vec::from),
+        1 => any::<u8>().prop_map(|byte| vec![byte]),
+    ];
+    prop::collection::vec(piece, 0..200).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(1000))]
+
+    #[test]
+    fn random_text_reads_as_the_twin_reads_it(text in text()) {
+        check(&text);
+    }
+}
