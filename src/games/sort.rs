@@ -45,74 +45,132 @@ pub struct Sorter {
 type Counts = [[u32; 1 << DIGIT_BITS]; 2];
 
 impl Sorter {
-    /// The keys in ascending order.
+    /// The two keys of each item, in ascending order. Those of item `i` have the indices `2i` and
+    /// `2i + 1`.
     #[inline(always)]
-    pub fn sort(&mut self, keys: &[u32]) -> Result<&[Entry], OutOfMemory> {
-        let (entries, spare) = (self.entries.any(keys.len())?, self.spare.any(keys.len())?);
-        let (mut least, mut most) = (u32::MAX, 0);
-        for (index, (entry, &key)) in entries.iter_mut().zip(keys).enumerate() {
-            *entry = Entry::new(key, index);
-            (least, most) = (least.min(key), most.max(key));
+    pub fn sort<T>(
+        &mut self,
+        items: &[T],
+        keys: impl Fn(&T) -> [u32; 2],
+    ) -> Result<&[Entry], OutOfMemory> {
+        let (entries, spare) =
+            (self.entries.any(2 * items.len())?, self.spare.any(2 * items.len())?);
+        let counts = &mut self.counts.any(1)?[0];
+        let pairs = items.iter().enumerate().map(|(at, item)| {
+            let [first, second] = keys(item);
+            [Entry::new(first, 2 * at), Entry::new(second, 2 * at + 1)]
+        });
+        if entries.len() < FEW {
+            entries.as_chunks_mut().0.iter_mut().zip(pairs).for_each(|(to, pair)| *to = pair);
+            entries.sort_unstable();
+        } else {
+            Digits::first_pass(pairs, spare, counts).finish(spare, entries, counts);
         }
-        sort(entries, spare, &mut self.counts.any(1)?[0], [least, most]);
         Ok(entries)
     }
 }
 
-/// Sorts entries that are in the order of their indices, and whose keys span `least..=most`.
-fn sort(entries: &mut [Entry], spare: &mut [Entry], counts: &mut Counts, [least, most]: [u32; 2]) {
+/// The two digits by which some keys are sorted: the top bits of their distance from the least.
+#[derive(Clone, Copy)]
+struct Digits {
+    least: u32,
+    /// How many bits lie below the low digit.
+    skipped: u32,
+    bits: u32,
+}
+
+impl Digits {
+    /// Chooses the digits, and moves the entries to `spare` in the order of the low one.
+    #[inline(always)]
+    fn first_pass<const N: usize>(
+        groups: impl Iterator<Item = [Entry; N]> + Clone,
+        spare: &mut [Entry],
+        [low_counts, high_counts]: &mut Counts,
+    ) -> Self {
+        let (mut least, mut most) = (u32::MAX, 0);
+        for group in groups.clone() {
+            for entry in group {
+                (least, most) = (least.min(entry.key()), most.max(entry.key()));
+            }
+        }
+        let key_bits = u32::BITS - (most - least).leading_zeros();
+        // With this many bits, evenly spread keys seldom tie.
+        let used = key_bits.min(spare.len().ilog2() + 6).min(2 * DIGIT_BITS);
+        let digits = Self { least, skipped: key_bits - used, bits: used.div_ceil(2) };
+
+        let buckets = 1 << digits.bits;
+        low_counts[..buckets].fill(0);
+        high_counts[..buckets].fill(0);
+        for group in groups.clone() {
+            for entry in group {
+                low_counts[digits.low(entry)] += 1;
+                high_counts[digits.high(entry)] += 1;
+            }
+        }
+        let (mut low_total, mut high_total) = (0, 0);
+        for (low, high) in low_counts[..buckets].iter_mut().zip(high_counts) {
+            low_total += std::mem::replace(low, low_total);
+            high_total += std::mem::replace(high, high_total);
+        }
+        for group in groups {
+            for entry in group {
+                put(entry, &mut low_counts[digits.low(entry)], spare);
+            }
+        }
+        digits
+    }
+
+    /// Moves the entries back in the order of both digits, and sorts those that tie in them.
+    #[inline(always)]
+    fn finish(self, spare: &mut [Entry], entries: &mut [Entry], counts: &mut Counts) {
+        for &entry in spare.iter() {
+            put(entry, &mut counts[1][self.high(entry)], entries);
+        }
+        let mut at = 1;
+        while self.skipped > 0
+            && let Some(offset) = entries[at - 1..].windows(2).position(|pair| pair[0] > pair[1])
+        {
+            at += offset;
+            let ties = |entry: &&Entry| self.both(**entry) == self.both(entries[at]);
+            let start = at - entries[..at].iter().rev().take_while(ties).count();
+            at += entries[at..].iter().take_while(ties).count();
+            match &mut entries[start..at] {
+                pair @ [_, _] => pair.reverse(),
+                run => sort_ties(run, &mut spare[start..at], counts),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn both(self, entry: Entry) -> usize {
+        ((entry.key() - self.least) >> self.skipped) as usize
+    }
+
+    #[inline(always)]
+    fn low(self, entry: Entry) -> usize {
+        self.both(entry) & ((1 << self.bits) - 1) % (1 << DIGIT_BITS)
+    }
+
+    #[inline(always)]
+    fn high(self, entry: Entry) -> usize {
+        (self.both(entry) >> self.bits) % (1 << DIGIT_BITS)
+    }
+}
+
+#[inline(always)]
+fn put(entry: Entry, place: &mut u32, entries: &mut [Entry]) {
+    entries[*place as usize] = entry;
+    *place += 1;
+}
+
+/// Each level of recursion settles at least eleven more bits.
+#[inline(never)]
+fn sort_ties(entries: &mut [Entry], spare: &mut [Entry], counts: &mut Counts) {
     if entries.len() < FEW {
         return entries.sort_unstable();
     }
-    let key_bits = u32::BITS - (most - least).leading_zeros();
-    // With this many bits, evenly spread keys seldom tie.
-    let bits = key_bits.min(entries.len().ilog2() + 6).min(2 * DIGIT_BITS);
-    let (skipped, digit_bits) = (key_bits - bits, bits.div_ceil(2));
-    let top = |entry: Entry| (entry.key() - least) >> skipped;
-    let digits = |entry: Entry| {
-        [top(entry) & ((1 << digit_bits) - 1), top(entry) >> digit_bits]
-            .map(|digit| digit as usize % (1 << DIGIT_BITS))
-    };
-
-    let [low_counts, high_counts] = counts;
-    low_counts[..1 << digit_bits].fill(0);
-    high_counts[..1 << digit_bits].fill(0);
-    for &entry in entries.iter() {
-        let [low, high] = digits(entry);
-        low_counts[low] += 1;
-        high_counts[high] += 1;
-    }
-    let (mut low_total, mut high_total) = (0, 0);
-    for (low, high) in low_counts.iter_mut().zip(high_counts.iter_mut()).take(1 << digit_bits) {
-        low_total += std::mem::replace(low, low_total);
-        high_total += std::mem::replace(high, high_total);
-    }
-    for &entry in entries.iter() {
-        let place = &mut low_counts[digits(entry)[0]];
-        spare[*place as usize] = entry;
-        *place += 1;
-    }
-    for &entry in &spare[..entries.len()] {
-        let place = &mut high_counts[digits(entry)[1]];
-        entries[*place as usize] = entry;
-        *place += 1;
-    }
-    if skipped == 0 {
-        return;
-    }
-
-    // Keys are now out of order only where their top bits tie.
-    let mut at = 1;
-    while let Some(offset) = entries[at - 1..].windows(2).position(|pair| pair[0] > pair[1]) {
-        at += offset;
-        let ties = |entry: &&Entry| top(**entry) == top(entries[at]);
-        let start = at - entries[..at].iter().rev().take_while(ties).count();
-        at += entries[at..].iter().take_while(ties).count();
-        let run = &mut entries[start..at];
-        let keys = || run.iter().map(|entry| entry.key());
-        let span = [keys().fold(u32::MAX, u32::min), keys().fold(0, u32::max)];
-        sort(run, spare, counts, span);
-    }
+    Digits::first_pass(entries.iter().map(|&entry| [entry]), spare, counts)
+        .finish(spare, entries, counts);
 }
 
 #[cfg(test)]
@@ -131,11 +189,12 @@ mod tests {
             spread in 0..32_u32,
         ) {
             let key = |&(centre, noise): &(u32, u32)| (centre * 0x5555_5555) ^ (noise >> spread);
-            let keys: Vec<u32> = keys.iter().map(key).collect();
+            let keys: Vec<u32> = keys[keys.len() % 2..].iter().map(key).collect();
             let mut expected: Vec<_> = keys.iter().copied().zip(0..).collect();
             expected.sort_unstable();
             let mut sorter = Sorter::default();
-            let sorted = sorter.sort(&keys).unwrap().iter().map(|entry| (entry.key(), entry.index()));
+            let sorted = sorter.sort(keys.as_chunks().0, |&pair| pair).unwrap();
+            let sorted = sorted.iter().map(|entry| (entry.key(), entry.index()));
             prop_assert_eq!(sorted.collect::<Vec<_>>(), expected);
         }
     }

@@ -73,7 +73,8 @@ pub fn scan_with(simd: SimdLevel, text: &[u8], numbers: &mut [u32]) -> Scan {
         dispatch!(simd.level, simd => vector::scan(simd, &text[start..], numbers, &mut found))
     {
         let window = start + window;
-        let unread_digits = text[start..window].iter().rev().take_while(|byte| byte.is_ascii_digit());
+        let unread_digits =
+            text[start..window].iter().rev().take_while(|byte| byte.is_ascii_digit());
         let mut tokens = Tokens::from_offset(text, window - unread_digits.count());
         while tokens.offset() < window + SLOW_STRETCH || found.padding.is_some() {
             match tokens.next() {

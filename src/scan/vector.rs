@@ -179,7 +179,9 @@ fn fold<S: Simd>(simd: S, gather: &impl Gather<S>) -> Option<S::u32s> {
     }
     let (top, goes_on) = four_digits::<S>(gather.bytes(simd, 2), goes_on);
     let (top_value, total) = (top * 100_000_000, value + top * 100_000_000);
-    (goes_on | top.simd_gt(u32::MAX / 100_000_000) | total.simd_lt(top_value)).all_false().then_some(total)
+    (goes_on | top.simd_gt(u32::MAX / 100_000_000) | total.simd_lt(top_value))
+        .all_false()
+        .then_some(total)
 }
 
 /// The value of the digits that each `wanted` lane starts with, and the lanes that had all four.

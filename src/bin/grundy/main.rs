@@ -41,6 +41,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    grundy::process::serve_if_launcher();
     let cli = Cli::parse();
     if let Some(level) = cli.simd {
         level.hold().expect("nothing has been solved yet");

@@ -35,7 +35,9 @@ impl Fast {
         // A group has a fixed cost, which a tiny case between large ones would not repay.
         while cases.clone().take(4).filter(|case| TinyForests::takes(case)).count() == 4 {
             let tiny = self.tiny.get_or_insert_default();
-            if dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, cases, values)).is_none() {
+            if dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, cases, values))
+                .is_none()
+            {
                 return;
             }
         }
@@ -56,7 +58,8 @@ impl Fast {
             return Err(Refusal::Illegal);
         }
         let peeler = &mut self.peeler;
-        let value = dispatch!(SimdLevel::in_use().level, simd => peel(simd, peeler, dense, finish))?;
+        let value =
+            dispatch!(SimdLevel::in_use().level, simd => peel(simd, peeler, dense, finish))?;
         Ok(value ^ Nimber((forest.vertices - dense.vertices) % 2))
     }
 
@@ -102,7 +105,7 @@ struct Renumbering {
 impl Renumbering {
     fn apply(&mut self, forest: Forest<'_>) -> Result<Forest<'_>, Refusal> {
         let count = 2 * forest.edges.len();
-        let sorted = self.sorter.sort(forest.edges.as_flattened())?;
+        let sorted = self.sorter.sort(forest.edges, |&edge| edge)?;
         let (ends, labels) = (self.ends.any(count)?, self.labels.any(count + 1)?);
         let mut vertices = 0;
         labels[0] = 0;

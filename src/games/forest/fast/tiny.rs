@@ -89,7 +89,8 @@ impl TinyForests {
         }
         for (turn, range) in self.turns.iter_mut().zip(self.starts[..=forests].windows(2)) {
             let (start, len) = (usize::from(range[0]), range[1] - range[0]);
-            let around = u128::from(is_leaf[start / 64 + 1]) << 64 | u128::from(is_leaf[start / 64]);
+            let around =
+                u128::from(is_leaf[start / 64 + 1]) << 64 | u128::from(is_leaf[start / 64]);
             *turn = ((around >> (start % 64)) as u64 & u64::MAX >> (64 - len), start);
         }
     }
@@ -109,7 +110,8 @@ impl TinyForests {
             let parent = &mut self.nodes[(start + node.link() as usize) % NODES];
             let detached = parent.minus(u32::edge_to(leaf));
             *parent = detached.absorb(node);
-            let leaves = leaves ^ 1 << leaf | u64::from(detached.degree() == 1) << (node.link() % 64);
+            let leaves =
+                leaves ^ 1 << leaf | u64::from(detached.degree() == 1) << (node.link() % 64);
             self.turns[len % FORESTS] = (leaves, start);
             len += usize::from(leaves != 0);
         }
