@@ -4,13 +4,14 @@ use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::engine::{Batch, Digest, Engine, Options, Part};
-use crate::error::InputError;
+use crate::engine::{Batch, Digest, Engine, Feed, Options, Part};
+use crate::error::{Fault, InputError};
 use crate::game::Game;
 use crate::input::Source;
 use crate::memory::OutOfMemory;
 use crate::nimber::Nimber;
 use crate::registry::GAMES;
+use crate::suite::Suite;
 use crate::workers::Workers;
 
 static ENGINE: LazyLock<Engine> =
@@ -47,10 +48,11 @@ impl Answers {
 ///
 /// The input's first error. An [`Engine`] also gives the answers before it.
 pub fn solve_bytes(text: &[u8]) -> Result<Answers, InputError> {
-    solve(Ok(Source::Bytes(text.into())))
+    solve(|feed| feed.push((), Ok(Source::Bytes(text.into()))))
 }
 
-/// Solves every case in a file, on all cores. See [`Source::open`] for how it is read.
+/// Solves every case in a file, which may be compressed, on all cores. For a folder or an archive
+/// of several inputs, feed a [`Suite`] to an [`Engine`].
 ///
 /// ```
 /// let answers = grundy::solve_path("datasets/forest/small.in")?;
@@ -62,10 +64,21 @@ pub fn solve_bytes(text: &[u8]) -> Result<Answers, InputError> {
 ///
 /// The file's first error, or the reason that it cannot be read.
 pub fn solve_path(path: impl AsRef<Path>) -> Result<Answers, InputError> {
-    solve(Source::open(path.as_ref()))
+    let mut inputs = 0;
+    solve(|feed| {
+        Suite::new([path.as_ref()], GAMES).inputs(|_, source| {
+            inputs += 1;
+            match inputs {
+                1 => feed.push((), source),
+                _ => Err(io::Error::other("it holds more than one input").into()),
+            }
+        })
+    })
 }
 
-fn solve<'a>(source: io::Result<Source<'a, 'a>>) -> Result<Answers, InputError> {
+fn solve<'env>(
+    inputs: impl FnOnce(&mut Feed<'_, '_, 'env, Values, InputError>) -> Result<(), InputError>,
+) -> Result<Answers, InputError> {
     let (mut game, mut values) = (None, Vec::new());
     let collect = |part: Part<'_, Values>| {
         values.try_reserve(part.output.len()).map_err(OutOfMemory::from)?;
@@ -73,8 +86,8 @@ fn solve<'a>(source: io::Result<Source<'a, 'a>>) -> Result<Answers, InputError> 
         game = part.end.transpose()?;
         Ok::<_, InputError>(())
     };
-    ENGINE.run(&Values, collect, |feed| feed.push((), source))?;
-    Ok(Answers { game: game.expect("every input ends"), values })
+    ENGINE.run(&Values, collect, inputs)?;
+    Ok(Answers { game: game.ok_or(Fault::NoCase)?, values })
 }
 
 struct Values;

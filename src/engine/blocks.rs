@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::digest::Text;
 use super::preamble::Preamble;
 use crate::error::InputError;
 use crate::game::Game;
@@ -9,8 +10,8 @@ use crate::input::{Bytes, Source, Stream};
 use crate::memory::{OutOfMemory, Recycler};
 use crate::scan::{self, LONGEST_WORD};
 
-/// A mapping leaves memory in pieces of this size: each release interrupts every core.
-const LEASE_BYTES: usize = 4 << 20;
+/// How far a stream with a checksum is read on after an error, to learn if damage caused it.
+const MOST_DRAINED: u64 = 256 << 20;
 /// The most that a stream's first read takes. A small input then touches few pages.
 const FIRST_READ_BYTES: usize = 4 << 10;
 
@@ -36,21 +37,32 @@ enum Supply<'env, 'read> {
 }
 
 impl<'env: 'read, 'read> Blocks<'env, 'read> {
-    /// Reads the preamble of an input in one of `games`.
+    /// Reads the preamble of an input in one of `games`, and shows it to `watch`.
     pub fn open(
         source: Source<'env, 'read>,
         games: &[&'static dyn Game],
         block_bytes: usize,
         buffers: &Recycler<u8>,
+        watch: impl FnOnce(Text<'_>),
     ) -> Result<(Preamble, Self), InputError> {
+        let show = |preamble: &Preamble, head: &[u8]| {
+            let (lead, count) = head[..preamble.len].split_at(preamble.lead);
+            watch(Text::Start { game: preamble.game, lead, count });
+        };
         let (preamble, supply) = match source.decoded() {
             Source::Bytes(whole) => {
                 let preamble = Preamble::read(&whole, true, games)?.expect("the input is whole");
-                let lease = whole.slice(0..0);
+                show(&preamble, &whole);
+                // A small input needs no lease of its own.
+                let lease = whole.slice(0..whole.len() * usize::from(whole.len() <= block_bytes));
                 (preamble, Supply::Memory { whole, lease, lease_start: 0, next: preamble.len })
             }
-            Source::Stream(stream) => {
-                let (preamble, streamed) = Streamed::open(stream, games, buffers.clone())?;
+            source => {
+                let mut streamed = Streamed::new(source.into_stream(), buffers.clone());
+                let preamble = (streamed.preamble(games))
+                    .map_err(|error| streamed.damage().unwrap_or(error))?;
+                show(&preamble, &streamed.held);
+                streamed.held.drain(..preamble.len);
                 (preamble, Supply::Stream(streamed))
             }
         };
@@ -66,7 +78,7 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
                 let cut = ends.map(|end| scan::settled_len(&rest[..end])).find(|&len| len > 0);
                 *next += cut.unwrap_or(rest.len());
                 if *next > *lease_start + lease.len() {
-                    let end = whole.len().min(*next + LEASE_BYTES);
+                    let end = whole.len().min(*next + Bytes::LEASE_LEN);
                     (*lease, *lease_start) = (whole.lease(start..end), start);
                 }
                 let text = lease.slice(start - *lease_start..*next - *lease_start);
@@ -83,6 +95,19 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
     pub fn is_dry(&self) -> bool {
         matches!(&self.supply, Supply::Stream(streamed) if streamed.is_dry)
     }
+
+    /// Whether [`damage`](Self::damage) can find any.
+    pub fn has_checksum(&self) -> bool {
+        matches!(&self.supply, Supply::Stream(streamed) if streamed.stream.has_checksum())
+    }
+
+    /// Reads on to the checksum. Damage garbles the text first, but is the error to report.
+    pub fn damage(&mut self) -> Option<InputError> {
+        match &mut self.supply {
+            Supply::Memory { .. } => None,
+            Supply::Stream(streamed) => streamed.damage(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -98,27 +123,31 @@ struct Streamed<'a> {
 }
 
 impl<'a> Streamed<'a> {
-    fn open(
-        stream: Stream<'a>,
-        games: &[&'static dyn Game],
-        buffers: Recycler<u8>,
-    ) -> Result<(Preamble, Self), InputError> {
-        let mut this =
-            Self { stream, buffers, held: Vec::new(), is_fresh: true, is_dry: false, end: None };
+    fn new(stream: Stream<'a>, buffers: Recycler<u8>) -> Self {
+        Self { stream, buffers, held: Vec::new(), is_fresh: true, is_dry: false, end: None }
+    }
+
+    /// Reads at least the preamble into `held`.
+    fn preamble(&mut self, games: &[&'static dyn Game]) -> Result<Preamble, InputError> {
         let mut head = Vec::new();
         loop {
             let filled = head.len();
             head.resize(filled + filled.max(FIRST_READ_BYTES), 0);
-            let filled = filled + this.fill(&mut head[filled..]);
+            let filled = filled + self.fill(&mut head[filled..]);
             head.truncate(filled);
-            match Preamble::read(&head, matches!(this.end, Some(Ok(()))), games)? {
+            match Preamble::read(&head, matches!(self.end, Some(Ok(()))), games)? {
                 Some(preamble) => {
-                    this.held = head.split_off(preamble.len);
-                    return Ok((preamble, this));
+                    self.held = head;
+                    return Ok(preamble);
                 }
-                None => this.end.take().transpose()?,
+                None => self.end.take().transpose()?,
             };
         }
+    }
+
+    fn damage(&mut self) -> Option<InputError> {
+        let most = if self.stream.has_checksum() { MOST_DRAINED } else { 0 };
+        io::copy(&mut (&mut self.stream).take(most), &mut io::sink()).err().map(Into::into)
     }
 
     fn next<'env>(&mut self, block_bytes: usize) -> Result<Block<'env>, OutOfMemory> {

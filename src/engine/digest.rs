@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use crate::error::InputError;
-use crate::game::{Cases, Game, Move};
+use crate::game::{Cases, Game, Method, Move};
 use crate::nimber::Nimber;
 
 /// Turns solved cases into what the caller wants of them. It runs on the workers, in any order.
@@ -24,6 +24,30 @@ pub trait Digest: Sync {
     fn wants_moves(&self) -> bool {
         false
     }
+
+    /// The method for one input, given the engine's own.
+    fn method(&self, _input: &Self::Input, usual: Method) -> Method {
+        usual
+    }
+
+    /// Sees the decoded text of an input, in order. It holds up the input's other blocks.
+    fn watch(&self, _input: &Self::Input, _text: Text<'_>) {}
+}
+
+/// A piece of an input's text. See [`Digest::watch`].
+#[derive(Clone, Copy, Debug)]
+pub enum Text<'a> {
+    /// What comes before the first case. If it comes again, the input has been started afresh.
+    Start {
+        /// The input's game.
+        game: &'static dyn Game,
+        /// The titles and blanks before the first number.
+        lead: &'a [u8],
+        /// The count of cases, or nothing if the input has none.
+        count: &'a [u8],
+    },
+    /// The next piece, which divides no word.
+    Block(&'a [u8]),
 }
 
 /// Consecutive solved cases of one input. There is at least one.

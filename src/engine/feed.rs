@@ -1,34 +1,31 @@
 //! Turns inputs into jobs: a block of a large input each, or many small inputs together.
 
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, io};
 
 use super::Engine;
-use super::blocks::Blocks;
+use super::deliver::{Outcome, Return, Returns, Ticket};
 use super::digest::Digest;
 use super::job::{Job, Results};
-use super::split::Splitter;
 use crate::error::InputError;
-use crate::game::Game;
-use crate::input::{Bytes, Source};
+use crate::input::{Bytes, Packed, Source};
 use crate::workers::Window;
 
 /// What an input weighs towards a job, beyond its bytes.
 const INPUT_OVERHEAD_BYTES: usize = 1 << 10;
+/// The largest packed input that one worker takes alone. A larger one is unpacked on the caller's
+/// thread, and solved on all the others.
+const MOST_PACKED_BYTES: u64 = 32 << 20;
+/// A worker gives a packed input back once its output holds this much.
+const MOST_HELD_BYTES: usize = 8 << 20;
 
-/// An input on its way through the engine.
-pub struct Ticket<I> {
-    pub input: I,
-    /// Set once its end is delivered. After an error, later blocks are neither cut nor shown.
-    pub has_ended: AtomicBool,
+/// An input that one worker solves alone.
+pub enum Whole<'env> {
+    Bytes(Bytes<'env>),
+    Packed(Packed),
+    Failed(InputError),
 }
-
-/// What one job hands back.
-pub type Returns<D> = Vec<(Arc<Ticket<<D as Digest>::Input>>, Results<<D as Digest>::Output>)>;
-
-/// A small input, or the reason that it could not be opened.
-type Whole<'env, I> = (Arc<Ticket<I>>, Result<Bytes<'env>, InputError>);
 
 /// Takes the inputs of [`Engine::run`], in the order in which their results are to come.
 pub struct Feed<'a, 'w, 'env, D: Digest, E> {
@@ -36,7 +33,7 @@ pub struct Feed<'a, 'w, 'env, D: Digest, E> {
     pub(super) digest: &'env D,
     pub(super) window: &'a mut Window<'w, 'env, Returns<D>, E>,
     /// Small inputs that will share the next job.
-    pub(super) gathered: Vec<Whole<'env, D::Input>>,
+    pub(super) gathered: Vec<(Arc<Ticket<D::Input>>, Whole<'env>)>,
     pub(super) gathered_bytes: usize,
 }
 
@@ -54,14 +51,34 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
     where
         'env: 'read,
     {
-        let ticket = Arc::new(Ticket { input, has_ended: AtomicBool::new(false) });
+        let ticket = Ticket::new(input);
         match source {
-            Err(error) => self.gather(ticket, Err(error.into())),
+            Err(error) => self.gather(ticket, Whole::Failed(error.into()), 0),
             Ok(Source::Bytes(bytes)) if bytes.len() <= self.engine.options.block_bytes.get() => {
-                self.gather(ticket, Ok(bytes))
+                let len = bytes.len();
+                self.gather(ticket, Whole::Bytes(bytes), len)
             }
-            Ok(source) => self.push_blocks(ticket, source),
+            Ok(Source::Packed(packed)) if packed.len_hint() <= MOST_PACKED_BYTES => {
+                let len = packed.len_hint() as usize;
+                self.gather(ticket, Whole::Packed(packed), len)
+            }
+            Ok(source) => self.push_blocks(ticket, source, 0..u64::MAX),
         }
+    }
+
+    /// Solves only the cases that end in the blocks that start in `part`, and just counts those
+    /// before. Ranges that follow one another, from 0 to `u64::MAX`, solve each case once.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn push_part(
+        &mut self,
+        input: D::Input,
+        bytes: Bytes<'env>,
+        part: Range<u64>,
+    ) -> Result<(), E> {
+        self.push_blocks(Ticket::new(input), Source::Bytes(bytes), part)
     }
 
     /// Delivers the results of every input so far.
@@ -77,13 +94,14 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
     fn gather(
         &mut self,
         ticket: Arc<Ticket<D::Input>>,
-        bytes: Result<Bytes<'env>, InputError>,
+        whole: Whole<'env>,
+        len: usize,
     ) -> Result<(), E> {
         if self.gathered_bytes >= self.engine.options.block_bytes.get() {
             self.submit_gathered()?;
         }
-        self.gathered_bytes += INPUT_OVERHEAD_BYTES + bytes.as_ref().map_or(0, |bytes| bytes.len());
-        self.gathered.push((ticket, bytes));
+        self.gathered_bytes += INPUT_OVERHEAD_BYTES + len;
+        self.gathered.push((ticket, whole));
         Ok(())
     }
 
@@ -100,13 +118,12 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
         let gathered = std::mem::take(&mut self.gathered);
         self.gathered_bytes = 0;
         Box::new(move || {
-            let solve = |(ticket, bytes): Whole<'env, D::Input>| {
-                let mut results = Results::default();
-                let solved = bytes.and_then(|bytes| {
-                    engine.solve_alone(digest, &ticket.input, Source::Bytes(bytes), &mut results)
-                });
-                results.end = solved.err().map(Err).or(results.end);
-                (ticket, results)
+            let mut held = 0;
+            let solve = |(ticket, whole): (Arc<Ticket<D::Input>>, _)| {
+                let outcome = solve_whole(engine, digest, &ticket.input, whole, held);
+                let one = Return(ticket, outcome);
+                held += one.weight();
+                one
             };
             gathered.into_iter().map(solve).collect()
         })
@@ -116,6 +133,7 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
         &mut self,
         ticket: Arc<Ticket<D::Input>>,
         source: Source<'env, 'read>,
+        part: Range<u64>,
     ) -> Result<(), E>
     where
         'env: 'read,
@@ -125,17 +143,20 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
             Source::Stream(stream) if stream.is_dry() => self.settle()?,
             _ => self.submit_gathered()?,
         }
-        let (game, splitter, mut blocks) = match engine.open(source) {
+        let (game, splitter, mut blocks) = match engine.open(digest, &ticket.input, source) {
             Ok(opened) => opened,
-            Err(error) => return self.gather(ticket, Err(error)),
+            Err(error) => return self.gather(ticket, Whole::Failed(error), 0),
         };
+        let outcome = if blocks.has_checksum() { Outcome::Unchecked } else { Outcome::Results };
         // The splitter goes from each block's job to the next one's.
         let (first_sender, mut receiver) = crossbeam_channel::bounded(1);
         first_sender.send(splitter).expect("the receiver is at hand");
-        let mut is_first = true;
-        while !ticket.has_ended.load(Ordering::Relaxed) {
+        let mut offset = 0;
+        while !ticket.has_ended() {
             let block = blocks.next();
-            let is_last = block.end.is_some();
+            let (is_first, only_counts) = (offset == 0, !part.contains(&offset));
+            offset += block.text.len() as u64;
+            let is_last = block.end.is_some() || offset >= part.end;
             let (sender, next_receiver) = crossbeam_channel::bounded(1);
             let receiver = std::mem::replace(&mut receiver, next_receiver);
             let ticket = ticket.clone();
@@ -143,10 +164,12 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
                 let mut results = Results::default();
                 let (take, pass) =
                     (|| receiver.recv().ok(), |splitter| drop(sender.send(splitter)));
-                engine.job(game, digest, &ticket.input).run(block, take, pass, &mut results);
-                vec![(ticket, results)]
+                let job = Job { only_counts, ..engine.job(game, digest, &ticket.input) };
+                job.run(block, take, pass, &mut results);
+                results.end = results.end.or(is_last.then_some(Ok(game)));
+                vec![Return(ticket, outcome(results))]
             };
-            if blocks.is_dry() || (std::mem::take(&mut is_first) && is_last) {
+            if blocks.is_dry() || (is_first && is_last) {
                 self.window.finish_with(job)?;
             } else {
                 self.window.submit(job)?;
@@ -155,51 +178,41 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
                 break;
             }
         }
-        Ok(())
+        if !blocks.has_checksum() {
+            return Ok(());
+        }
+        let verdict = Outcome::Verdict(blocks.damage());
+        self.window.submit(move || vec![Return(ticket, verdict)])
+    }
+}
+
+/// Solves an input of a job that already holds `held` bytes of output.
+fn solve_whole<D: Digest>(
+    engine: &Engine,
+    digest: &D,
+    input: &D::Input,
+    whole: Whole<'_>,
+    held: usize,
+) -> Outcome<D::Output> {
+    let (source, packed) = match whole {
+        Whole::Failed(error) => return Outcome::Results(Results::failure(error)),
+        Whole::Bytes(bytes) => (Source::Bytes(bytes), None),
+        Whole::Packed(packed) => (Source::Packed(packed.clone()), Some(packed)),
+    };
+    let check_size = |results: &mut Results<D::Output>| match &packed {
+        Some(packed) if held + D::weigh(&results.output) > MOST_HELD_BYTES => {
+            ControlFlow::Break(Outcome::Oversized(packed.clone()))
+        }
+        _ => ControlFlow::Continue(()),
+    };
+    match engine.solve_alone(digest, input, source, check_size) {
+        ControlFlow::Continue(results) => Outcome::Results(results),
+        ControlFlow::Break(oversized) => oversized,
     }
 }
 
 impl<D: Digest, E> fmt::Debug for Feed<'_, '_, '_, D, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Feed").field("window", &self.window).finish_non_exhaustive()
-    }
-}
-
-impl Engine {
-    fn open<'env: 'read, 'read>(
-        &self,
-        source: Source<'env, 'read>,
-    ) -> Result<(&'static dyn Game, Splitter<'env>, Blocks<'env, 'read>), InputError> {
-        let options = &self.options;
-        let (preamble, blocks) =
-            Blocks::open(source, &options.games, options.block_bytes.get(), &self.text_buffers)?;
-        Ok((preamble.game, Splitter::new(&preamble), blocks))
-    }
-
-    fn job<'a, D: Digest>(
-        &'a self,
-        game: &'static dyn Game,
-        digest: &'a D,
-        input: &'a D::Input,
-    ) -> Job<'a, D> {
-        let number_buffers = &self.number_buffers;
-        Job { game, method: self.options.method, digest, input, number_buffers }
-    }
-
-    /// Takes a whole input through the pipeline on this thread.
-    fn solve_alone<'env: 'read, 'read, D: Digest>(
-        &self,
-        digest: &D,
-        input: &D::Input,
-        source: Source<'env, 'read>,
-        results: &mut Results<D::Output>,
-    ) -> Result<(), InputError> {
-        let (game, splitter, mut blocks) = self.open(source)?;
-        let job = self.job(game, digest, input);
-        let mut next = Some(splitter);
-        while let (Some(splitter), None) = (next.take(), &results.end) {
-            job.run(blocks.next(), || Some(splitter), |splitter| next = Some(splitter), results);
-        }
-        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::blocks::Block;
-use super::digest::{Batch, Digest, Work};
+use super::digest::{Batch, Digest, Text, Work};
 use super::split::{Boundary, Numbers, Scanned, Sequel, Split, Splitter};
 use crate::error::{CaseError, InputError, Violation};
 use crate::game::{Game, Method, Move, Solver};
@@ -36,13 +36,21 @@ pub struct Results<O> {
     pub end: Option<Result<&'static dyn Game, InputError>>,
 }
 
-/// Everything that the blocks of one input have in common.
+impl<O: Default> Results<O> {
+    pub fn failure(error: InputError) -> Self {
+        Self { end: Some(Err(error)), ..Self::default() }
+    }
+}
+
+/// What is needed to work on a block of an input.
 pub struct Job<'a, D: Digest> {
     pub game: &'static dyn Game,
     pub method: Method,
     pub digest: &'a D,
     pub input: &'a D::Input,
     pub number_buffers: &'a Recycler<u32>,
+    /// Whether the block's cases are only counted, as another shard solves them.
+    pub only_counts: bool,
 }
 
 impl<D: Digest> Job<'_, D> {
@@ -62,6 +70,7 @@ impl<D: Digest> Job<'_, D> {
             Ok(scanned) => scanned,
             Err(error) => return results.end = Some(Err(error)),
         };
+        self.digest.watch(self.input, Text::Block(&scanned.text));
         let (split, end) = timed(&mut results.work.split, || match splitter.split(scanned) {
             (split, Sequel::End(end)) => (split, Some(end)),
             (split, Sequel::More(splitter)) => {
@@ -70,8 +79,12 @@ impl<D: Digest> Job<'_, D> {
             }
         });
         let mut buffers = BUFFERS.take();
-        let solved =
-            with_solver(self.game, |solver| self.solve(split, solver, &mut buffers, results));
+        let solved = match self.only_counts {
+            true => Ok(()),
+            false => {
+                with_solver(self.game, |solver| self.solve(split, solver, &mut buffers, results))
+            }
+        };
         BUFFERS.set(buffers);
         results.end = solved.err().map(Err).or(end).map(|end| end.map(|()| self.game));
     }

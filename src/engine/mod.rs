@@ -3,7 +3,9 @@
 //! Results and errors depend on an input's bytes alone: not on the threads, on the size of the
 //! blocks, or on whether it is mapped or streamed.
 
+mod alone;
 mod blocks;
+mod deliver;
 mod digest;
 mod feed;
 mod job;
@@ -12,16 +14,15 @@ mod split;
 mod trail;
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::Ordering;
 
-pub use digest::{Batch, Digest, Part, Work};
+pub use digest::{Batch, Digest, Part, Text, Work};
 pub use feed::Feed;
+pub(crate) use preamble::starts_like_a_case;
 
 use crate::game::{Game, Method};
 use crate::memory::Recycler;
 use crate::workers::Workers;
-use feed::Returns;
-use job::Results;
+use deliver::{Return, Returns};
 
 /// How the engine reads and solves.
 #[derive(Clone, Debug)]
@@ -79,6 +80,11 @@ impl Engine {
         Self { options, workers, text_buffers, number_buffers }
     }
 
+    /// How it reads and solves.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
     /// Solves the inputs that `inputs` pushes, and hands their results to `sink`: in order, on
     /// this thread, as they are ready. A bad case ends its input, after the results before it, and
     /// the other inputs still run.
@@ -92,17 +98,9 @@ impl Engine {
         mut sink: impl FnMut(Part<'_, D>) -> Result<(), E>,
         inputs: impl FnOnce(&mut Feed<'_, '_, 'env, D, E>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let weigh = |returns: &Returns<D>| {
-            let outputs = returns.iter().map(|(_, results)| D::weigh(&results.output));
-            size_of_val(&returns[..]) + outputs.sum::<usize>()
-        };
+        let weigh = |returns: &Returns<D>| returns.iter().map(Return::weight).sum();
         let deliver = |returns: Returns<D>| {
-            returns.into_iter().try_for_each(|(ticket, Results { output, work, end })| {
-                if ticket.has_ended.fetch_or(end.is_some(), Ordering::Relaxed) {
-                    return Ok(());
-                }
-                sink(Part { input: &ticket.input, output, work, end })
-            })
+            returns.into_iter().try_for_each(|one| one.deliver(self, digest, &mut sink))
         };
         self.workers.in_order(weigh, deliver, |window| {
             let mut feed =

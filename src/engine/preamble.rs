@@ -15,6 +15,8 @@ pub struct Preamble {
     pub game: &'static dyn Game,
     /// The count of cases, if the input gives one.
     pub declared: Option<u64>,
+    /// How many bytes come before the first number.
+    pub lead: usize,
     /// How many bytes come before the first case.
     pub len: usize,
     /// The line on which it ends.
@@ -41,6 +43,15 @@ impl Preamble {
             Err(Stop::Failed(error)) => Err(error),
         }
     }
+}
+
+/// Whether `head`, the decoded start of a file, starts like a case of one of `games`.
+pub fn starts_like_a_case(head: &[u8], games: &[&'static dyn Game]) -> bool {
+    // After more lines than this, numbers are likelier to be an example in a document.
+    const LATEST_LINE: u64 = 8;
+    let Ok(Some(preamble)) = Preamble::read(head, true, games) else { return false };
+    let words = Tokens::new(&head[preamble.len..]).filter(|token| matches!(token, Token::Word(_)));
+    preamble.line <= LATEST_LINE && words.count() >= preamble.game.spec().header.len()
 }
 
 enum Stop {
@@ -76,6 +87,7 @@ impl Lines<'_> {
         Ok(Preamble {
             game,
             declared: is_counted.then_some(first.first_value.into()),
+            lead: first.first_word[0],
             len: first.first_word[usize::from(is_counted)],
             line: first.number,
         })

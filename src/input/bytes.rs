@@ -52,6 +52,9 @@ impl Drop for Lease {
 }
 
 impl<'a> Bytes<'a> {
+    /// A mapping leaves memory in pieces of this size: each release interrupts every core.
+    pub(crate) const LEASE_LEN: usize = 4 << 20;
+
     /// Maps a whole file.
     #[expect(unsafe_code, reason = "no mapping is safe from other processes")]
     pub(super) fn map(file: File) -> io::Result<Self> {
@@ -88,6 +91,11 @@ impl<'a> Bytes<'a> {
             *lease = Arc::new(Lease { mapping: lease.mapping.clone(), range: part.range.clone() });
         }
         part
+    }
+
+    /// Lets a mapped part leave memory now. It comes back if it is read again.
+    pub(crate) fn release(&self, range: Range<usize>) {
+        drop(self.lease(range));
     }
 
     /// Checks that a mapped file has not shrunk: the rest of its new last page would read as NULs.

@@ -1,10 +1,16 @@
-//! Where bytes come from: mapped files, small files and streams.
+//! Where bytes come from: mapped files, small files, streams and decompressors.
 
 mod bytes;
+mod checked;
+mod container;
 mod file;
 mod name;
+mod reader;
 mod source;
 
 pub use bytes::Bytes;
+pub(crate) use checked::{Checked, damage};
+pub(crate) use container::{Archive, Codec, Container};
 pub use name::Name;
-pub use source::{Source, Stream};
+pub(crate) use reader::Reader;
+pub use source::{Packed, Source, Stream};

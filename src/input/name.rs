@@ -14,6 +14,11 @@ impl Name {
         Self(b"<stdin>".into())
     }
 
+    /// Its bytes: UTF-8 for the most part, but in no certain encoding.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     /// The name as Unicode, with `\xNN` for each byte that is not UTF-8, so that names which
     /// differ only in such bytes stay different.
     pub fn to_text(&self) -> Cow<'_, str> {
@@ -23,6 +28,12 @@ impl Name {
             };
             self.0.utf8_chunks().map(escape).collect()
         })
+    }
+}
+
+impl From<Vec<u8>> for Name {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes)
     }
 }
 

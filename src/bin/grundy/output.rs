@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use grundy::input::Name;
-use same_file::Handle;
+use grundy::registry::GAMES;
+use grundy::suite::Suite;
 use tempfile::NamedTempFile;
 
 use crate::signals::Litter;
@@ -33,7 +34,7 @@ enum Target {
 
 impl Output {
     /// Opens `path`, or standard output if there is none or it is `-`. A file that is one of
-    /// `inputs` is refused.
+    /// `inputs`, or an input in a folder among them, is refused.
     pub fn create(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             return Ok(Self {
@@ -43,7 +44,7 @@ impl Output {
             });
         };
         let name = Name::from(path).to_string();
-        if inputs.iter().any(|input| is_same_file(input, path)) {
+        if Suite::new(inputs, GAMES).reads(path) {
             bail!("{name} is also an input, and writing would replace it");
         }
         let target = Target::open(path).with_context(|| format!("cannot write to {name}"))?;
@@ -117,13 +118,6 @@ impl Target {
         }
         Ok(Self::Draft { draft, path, _litter: litter })
     }
-}
-
-fn is_same_file(input: &Path, output: &Path) -> bool {
-    // Opening a FIFO to identify it could block, and only regular files are replaced anyway.
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let input = if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
-    input.is_some() && input == handle(output)
 }
 
 fn have_same_content(a: &Path, b: &Path) -> io::Result<bool> {

@@ -1,23 +1,28 @@
 //! `grundy solve`.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+mod answer_files;
 
-use grundy::engine::Part;
-use grundy::input::{Name, Source};
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use grundy::engine::{Batch, Digest, Part};
 use grundy::records::{Format, Records};
 use grundy::registry::GAMES;
+use grundy::shard::Shard;
+use grundy::suite::{Member, Suite};
 
-use crate::options::EngineArgs;
+use crate::options::{EngineArgs, ShardArg};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::status::{self, Status};
+use answer_files::AnswerFiles;
 
 /// Print winners, values and moves, in input order
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grundy solve --format jsonl --moves datasets/sharti/small.in")]
 pub struct Args {
-    /// Inputs; `-` is standard input
+    /// Files, folders and archives; `-` is standard input
     #[arg(value_name = "PATH", default_value = "-")]
     paths: Vec<PathBuf>,
 
@@ -37,38 +42,102 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// Write an answer file for each input, in a tree like the inputs' under this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "format", "moves", "no_names"])]
+    write_answers: Option<PathBuf>,
+
+    /// Let --write-answers replace answer files whose content differs
+    #[arg(long, requires = "write_answers")]
+    force: bool,
+
+    #[command(flatten)]
+    shard: ShardArg,
+
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
-        let mut records = Records::new(self.format, GAMES);
-        records.names = self.paths.len() > 1 && !self.no_names;
-        records.moves = self.moves;
-
+        let (engine, shard) = (self.engine.build(), self.shard.shard);
+        let mut suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
+        let mut files = self.write_answers.map(|folder| AnswerFiles::new(folder, self.force));
+        if files.is_none() {
+            suite = suite.dividing_files();
+        }
+        let lines = Lines::new(self.format, self.moves, !self.no_names && files.is_none());
         let mut output = Output::create(self.output.as_deref(), &self.paths)?;
-        output.write_all(records.header().as_bytes())?;
+        if shard.index() == 0 {
+            output.write_all(lines.alone.header().as_bytes())?;
+        }
+
         let mut progress = Progress::over(&self.paths);
-        let mut status = Status::Success;
-        let show = |part: Part<'_, Records>| {
-            progress.advance(part.work.bytes, part.work.cases);
-            progress.print(&mut output, &part.output)?;
-            if let Some(Err(error)) = part.end {
-                progress.suspend(|| status::print_error(format_args!("{}: {error}", part.input)));
+        let (mut status, mut has_input) = (Status::Success, false);
+        let show = |Part { input, output: text, work, end }: Part<'_, Lines>| {
+            has_input = true;
+            progress.advance(work.bytes, work.cases);
+            let mut written = Ok(());
+            match &mut files {
+                Some(files) => written = files.write(input, &text, end.as_ref().map(Result::is_ok)),
+                None => progress.print(&mut output, &text)?,
+            }
+            if let Some(Err(error)) = end {
+                progress.suspend(|| status::print_error(format_args!("{}: {error}", input.name)));
                 status = status.max(Status::of(&error));
+            }
+            if let Err(error) = written {
+                status = progress.suspend(|| Status::report(error));
             }
             anyhow::Ok(())
         };
-        self.engine.build().run(&records, show, |feed| {
-            self.paths.iter().try_for_each(|path| match path == Path::new("-") {
-                true => feed.push(Name::stdin(), Source::stdin()),
-                false => feed.push(path.as_path().into(), Source::open(path)),
-            })
-        })?;
+        engine.run(&lines, show, |feed| suite.feed(feed, |member| member))?;
+        drop(progress);
+
+        if !has_input && shard == Shard::WHOLE {
+            bail!(
+                "no test found; `grundy verify --list-others` shows the files that were passed over"
+            );
+        }
+        if let Some(files) = files {
+            files.report();
+        }
         if status == Status::Success {
             output.commit()?;
         }
         Ok(status)
+    }
+}
+
+/// Writes a lone input's lines as the judge does, and others' with their names.
+struct Lines {
+    alone: Records,
+    among_others: Records,
+}
+
+impl Lines {
+    fn new(format: Format, moves: bool, names: bool) -> Self {
+        let mut alone = Records::new(format, GAMES);
+        alone.moves = moves;
+        let mut among_others = alone.clone();
+        among_others.names = names;
+        Self { alone, among_others }
+    }
+}
+
+impl Digest for Lines {
+    type Input = Member;
+    type Output = Vec<u8>;
+
+    fn absorb(&self, member: &Member, batch: &Batch<'_>, output: &mut Vec<u8>) {
+        let records = if member.is_alone { &self.alone } else { &self.among_others };
+        records.absorb(&member.name, batch, output);
+    }
+
+    fn weigh(output: &Vec<u8>) -> usize {
+        Records::weigh(output)
+    }
+
+    fn wants_moves(&self) -> bool {
+        self.alone.wants_moves()
     }
 }

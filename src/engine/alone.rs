@@ -1,0 +1,74 @@
+//! Takes a whole input through the pipeline on one thread.
+
+use std::ops::ControlFlow;
+
+use super::Engine;
+use super::blocks::Blocks;
+use super::digest::Digest;
+use super::job::{Job, Results};
+use super::split::Splitter;
+use crate::error::InputError;
+use crate::game::Game;
+use crate::input::Source;
+
+impl Engine {
+    /// The results of an input, less what `between_blocks` has taken from them.
+    pub(super) fn solve_alone<'env: 'read, 'read, D: Digest, B>(
+        &self,
+        digest: &D,
+        input: &D::Input,
+        source: Source<'env, 'read>,
+        mut between_blocks: impl FnMut(&mut Results<D::Output>) -> ControlFlow<B>,
+    ) -> ControlFlow<B, Results<D::Output>> {
+        let (game, splitter, mut blocks) = match self.open(digest, input, source) {
+            Ok(opened) => opened,
+            Err(error) => return ControlFlow::Continue(Results::failure(error)),
+        };
+        let job = self.job(game, digest, input);
+        let (mut results, mut next) = (Results::default(), Some(splitter));
+        loop {
+            let splitter = next.take();
+            job.run(blocks.next(), || splitter, |splitter| next = Some(splitter), &mut results);
+            match &mut results.end {
+                None => between_blocks(&mut results)?,
+                Some(Ok(_)) => return ControlFlow::Continue(results),
+                Some(Err(error)) => {
+                    if let Some(damage) = blocks.damage() {
+                        *error = damage;
+                    }
+                    return ControlFlow::Continue(results);
+                }
+            }
+        }
+    }
+
+    pub(super) fn open<'env: 'read, 'read, D: Digest>(
+        &self,
+        digest: &D,
+        input: &D::Input,
+        source: Source<'env, 'read>,
+    ) -> Result<(&'static dyn Game, Splitter<'env>, Blocks<'env, 'read>), InputError> {
+        let (games, block_bytes) = (&self.options.games, self.options.block_bytes.get());
+        let watch = |text: super::Text<'_>| digest.watch(input, text);
+        let (preamble, blocks) =
+            Blocks::open(source, games, block_bytes, &self.text_buffers, watch)?;
+        Ok((preamble.game, Splitter::new(&preamble), blocks))
+    }
+
+    pub(super) fn job<'a, D: Digest>(
+        &'a self,
+        game: &'static dyn Game,
+        digest: &'a D,
+        input: &'a D::Input,
+    ) -> Job<'a, D> {
+        let method = digest.method(input, self.options.method);
+        Job {
+            game,
+            method,
+            digest,
+            input,
+            number_buffers: &self.number_buffers,
+            only_counts: false,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! 7z archives: block by block in natural order, and each solid block in stored order.
+
+use std::io::{self, ErrorKind};
+
+use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, Error, Password};
+
+use super::{Entry, Portion, Stop, Walker, bad_link, encrypted, in_passing};
+use crate::input::{Bytes, Checked, Reader, Source, damage};
+
+const FORMAT: &str = "7z";
+
+impl<E> Walker<'_, E> {
+    pub(in crate::suite) fn seven_z(
+        &mut self,
+        archive: &Entry,
+        bytes: Bytes<'static>,
+        portion: Portion,
+    ) -> Result<(), Stop<E>> {
+        let (mut reader, password) = (Reader::new(bytes), Password::empty());
+        let index = Archive::read(&mut reader, &password).map_err(explain)?;
+        if (0..index.files.len()).any(|at| index.is_file_encrypted(at)) {
+            return Err(encrypted().into());
+        }
+        let block_of = |at: usize| {
+            index.stream_map.file_block_index[at].filter(|_| index.files[at].has_stream)
+        };
+        let listing = list(archive, &index, block_of);
+        let portions = self.divide(portion, &listing);
+        let listing: Vec<_> = listing.into_iter().zip(portions).collect();
+        let mut first_error = Ok(());
+
+        for block in listing.chunk_by(|((_, a), _), ((_, b), _)| block_of(*a) == block_of(*b)) {
+            let opened =
+                block.iter().rposition(|((entry, _), portion)| self.opens(entry, *portion));
+            let number = block_of(block[0].0.1);
+            let (decoded, rest) = block.split_at(number.and(opened).map_or(0, |last| last + 1));
+            if let Some(number) = number.filter(|_| !decoded.is_empty()) {
+                let (mut members, mut visited) = (decoded.iter().peekable(), Ok(()));
+                let decoder = BlockDecoder::new(1, number, &index, &password, &mut reader);
+                let walked = decoder.for_each_entries(&mut |file, content| {
+                    let is_next =
+                        |((_, at), _): &&((Entry, usize), _)| std::ptr::eq(file, &index.files[*at]);
+                    if let Some(((entry, _), portion)) = members.next_if(is_next) {
+                        visited = self.file(entry.clone(), *portion, || match is_link(file) {
+                            true => Err(bad_link("it is a link, which a 7z cannot follow")),
+                            false => in_passing(
+                                Checked::new(FORMAT, Explained(content)).with_len(file.size),
+                                file.size,
+                            ),
+                        });
+                    }
+                    Ok(visited.is_ok() && members.peek().is_some())
+                });
+                visited.map_err(Stop::Visitor)?;
+                first_error = first_error.and(walked.map(drop));
+            }
+            // These are empty, or will not be opened.
+            for ((entry, _), portion) in rest {
+                let empty = || Ok(Source::Bytes(Vec::new().into()));
+                self.file(entry.clone(), *portion, empty).map_err(Stop::Visitor)?;
+            }
+        }
+        Ok(first_error.map_err(explain)?)
+    }
+}
+
+/// Each member with its index. Those of one block stay together, where the first of them sorts.
+fn list(
+    archive: &Entry,
+    index: &Archive,
+    block_of: impl Fn(usize) -> Option<usize>,
+) -> Vec<(Entry, usize)> {
+    let files =
+        index.files.iter().enumerate().filter(|(_, file)| !file.is_directory && !file.is_anti_item);
+    let mut listing: Vec<_> = files
+        .filter_map(|(at, file)| Some((archive.member(file.name.as_bytes(), file.size)?, at)))
+        .collect();
+    let mut keys = vec![None; index.blocks.len()];
+    for (entry, at) in &listing {
+        if let Some(block) = block_of(*at) {
+            keys[block].get_or_insert_with(|| entry.natural_key());
+        }
+    }
+    listing.sort_by_cached_key(|(entry, at)| {
+        let block = block_of(*at);
+        (block.and_then(|block| keys[block].clone()).unwrap_or_else(|| entry.natural_key()), block)
+    });
+    listing
+}
+
+/// The high half of the attributes is a Unix mode.
+fn is_link(file: &ArchiveEntry) -> bool {
+    file.has_windows_attributes && file.windows_attributes >> 16 & 0o170_000 == 0o120_000
+}
+
+/// A member whose errors are in words.
+struct Explained<'a>(&'a mut dyn io::Read);
+
+impl io::Read for Explained<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| error.downcast().map_or_else(|error| error, explain))
+    }
+}
+
+fn explain(error: Error) -> io::Error {
+    let unsupported = |reason| io::Error::new(ErrorKind::Unsupported, reason);
+    let error = match error {
+        Error::PasswordRequired | Error::MaybeBadPassword(_) => return encrypted(),
+        Error::UnsupportedCompressionMethod(method) if method.contains("AES") => {
+            return encrypted();
+        }
+        Error::UnsupportedCompressionMethod(method) => {
+            unsupported(format!("its method is {method}; repack it with LZMA2"))
+        }
+        Error::Unsupported(reason) => unsupported(reason.into_owned()),
+        Error::ChecksumVerificationFailed | Error::NextHeaderCrcMismatch => {
+            io::Error::other("bad checksum")
+        }
+        Error::Io(error, _) => match error.downcast() {
+            Ok(inner) => return explain(inner),
+            Err(error) => error,
+        },
+        Error::Other(reason) => io::Error::other(reason),
+        error => io::Error::other(error),
+    };
+    damage(FORMAT, error)
+}

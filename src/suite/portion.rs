@@ -1,0 +1,92 @@
+//! Divides the files among the shards.
+//!
+//! The files lie end to end on a line, each as long as its bytes, and each shard takes a stretch of
+//! the line. An archive that a stretch ends in is divided in the same way, at the same proportion.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::entry::Entry;
+use super::layout::{self, Role};
+use crate::shard::Shard;
+
+/// What a file weighs beyond its bytes.
+const FILE_OVERHEAD: u64 = 64;
+
+/// The stretch `start..end` of something whose length is `of`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Portion {
+    start: u64,
+    end: u64,
+    of: u64,
+}
+
+impl From<Shard> for Portion {
+    fn from(shard: Shard) -> Self {
+        let start = shard.index().into();
+        Self { start, end: start + 1, of: shard.count().into() }
+    }
+}
+
+impl Portion {
+    pub const ALL: Self = Self { start: 0, end: 1, of: 1 };
+    const NONE: Self = Self { start: 0, end: 0, of: 1 };
+
+    pub fn is_all(self) -> bool {
+        self.end - self.start == self.of
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    /// Whether this shard is the one that takes what cannot be divided.
+    pub fn has_middle(self) -> bool {
+        (self.start..self.end).contains(&(self.of / 2))
+    }
+
+    /// The same stretch of `0..len`, with no end if it is the last.
+    pub fn range(self, len: u64) -> Range<u64> {
+        let scale = |at| (u128::from(at) * u128::from(len) / u128::from(self.of)) as u64;
+        scale(self.start)..if self.end == self.of { u64::MAX } else { scale(self.end) }
+    }
+
+    /// The portion of each entry. With `keeps_pairs`, the files of one test go to one shard.
+    pub fn divide(self, entries: &[&Entry], keeps_pairs: bool) -> Vec<Self> {
+        if self.is_all() {
+            return vec![Self::ALL; entries.len()];
+        }
+        let Range { start, end } = self.range(entries.iter().copied().map(weight).sum());
+        let mut at = 0;
+        let cut = |entry: &&Entry| {
+            let (from, of) = (at, weight(entry));
+            at += of;
+            Self { start: start.clamp(from, at) - from, end: end.clamp(from, at) - from, of }
+        };
+        let mut portions: Vec<_> = entries.iter().map(cut).collect();
+        if keeps_pairs {
+            let mut order: Vec<_> = (0..entries.len()).collect();
+            order.sort_by_key(|&index| entries[index].claim.role == Role::Answer);
+            let mut leaders = HashMap::new();
+            for index in order {
+                let group = layout::group(entries[index].name.as_bytes());
+                let leader = *leaders.entry(group).or_insert(index);
+                if leader != index {
+                    portions[index] =
+                        if portions[leader].has_middle() { Self::ALL } else { Self::NONE };
+                }
+            }
+        }
+        portions
+    }
+}
+
+fn weight(entry: &Entry) -> u64 {
+    let is_solved = match entry.claim.role {
+        Role::Input => true,
+        Role::Answer => entry.is_given,
+        Role::Other => entry.is_given || !entry.claim.is_sure,
+    };
+    // The cap keeps the sum in range, whatever lengths an archive declares.
+    if is_solved { FILE_OVERHEAD + entry.len.min(1 << 40) } else { 1 }
+}
