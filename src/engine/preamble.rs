@@ -34,7 +34,9 @@ impl Preamble {
         let is_long = text.len() > LONGEST_MB << 20;
         let text = &text[..text.len().min(LONGEST_MB << 20)];
         let is_whole = is_whole && !is_long;
-        let text = if is_whole { text } else { &text[..scan::settled_len(text)] };
+        // A line that has ended is settled too: it may be all that a waiting writer has sent.
+        let is_settled = is_whole || matches!(text, [.., b'\n' | b'\r']);
+        let text = if is_settled { text } else { &text[..scan::settled_len(text)] };
         let mut lines = Lines { tokens: Tokens::new(text), line: 1, is_whole };
         match lines.preamble(games) {
             Ok(preamble) => Ok(Some(preamble)),
