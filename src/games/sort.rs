@@ -148,7 +148,7 @@ impl Digits {
 
     #[inline(always)]
     fn low(self, entry: Entry) -> usize {
-        self.both(entry) & ((1 << self.bits) - 1) % (1 << DIGIT_BITS)
+        self.both(entry) & (((1 << self.bits) - 1) % (1 << DIGIT_BITS))
     }
 
     #[inline(always)]
