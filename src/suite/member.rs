@@ -13,6 +13,8 @@ pub struct Member {
     pub name: Name,
     /// Whether the suite is just this one file, and no folder or archive.
     pub is_alone: bool,
+    /// Whether it lies in an archive.
+    pub is_archived: bool,
     /// Whether it comes through a pipe, and so cannot be read again.
     pub is_piped: bool,
     /// The encoding that its byte-order mark names, if it has one.
@@ -30,6 +32,7 @@ impl Member {
         Self {
             name,
             is_alone: false,
+            is_archived: false,
             is_piped: false,
             mark: None,
             must_pair: true,

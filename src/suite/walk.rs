@@ -141,6 +141,7 @@ impl<E> Walker<'_, E> {
         Member {
             is_alone: entry.is_given && self.suite.paths.len() == 1,
             root_len: entry.root_len,
+            is_archived: entry.depth > 0,
             is_piped: entry.is_piped,
             ..Member::named(entry.name)
         }

@@ -1,12 +1,137 @@
 //! `grundy verify`.
 
-use crate::status::Status;
+mod summary;
 
+use std::collections::HashSet;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::bail;
+use grundy::shard::Shard;
+use grundy::suite::Suite;
+use grundy::verify::{self, Problem, Report, Standard, Test};
+use serde_json::json;
+
+use crate::options::{EngineArgs, ShardArg};
+use crate::output::Output;
+use crate::progress::Progress;
+use crate::status::{self, Status};
+
+/// Check that every input is valid and every answer right, and audit the tests' strength
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  grundy verify --strict datasets/forest")]
+pub struct Args {
+    /// Files, folders and archives; `-` is standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// Also hold inputs to the statement's limits and its exact layout
+    #[arg(long)]
+    strict: bool,
+
+    /// How to write the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Name the files that are not tests, instead of only counting them
+    #[arg(long)]
+    list_others: bool,
+
+    /// Write to this file, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    shard: ShardArg,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// A line for each problem, then the summary
+    #[default]
+    Plain,
+    /// A JSON object a test; the summary goes to standard error
+    Jsonl,
+}
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
-        anyhow::bail!("`verify` is not built yet")
+    pub fn run(mut self) -> anyhow::Result<Status> {
+        let mut seen = HashSet::new();
+        self.paths.retain(|path| seen.insert(path.clone()));
+        let (engine, shard) = (self.engine.build(), self.shard.shard);
+        let suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
+        let mut output = Output::create(self.output.as_deref(), &self.paths)?;
+        let standard = if self.strict { Standard::Statement } else { Standard::Game };
+        let mut progress = Progress::over(&self.paths);
+        let report = verify::verify(&engine, &suite, standard, move |work| {
+            progress.advance(work.bytes, work.cases);
+        });
+
+        // A reader that stops listening must not turn a finding into a pass.
+        let written = self.write(&report, &mut BufWriter::new(&mut output));
+        let status =
+            written.map_or_else(|error| Status::report(error.into()), |()| Status::Success);
+        for (name, error) in &report.unreadable {
+            status::print_error(format_args!("{name}: {error}"));
+        }
+        if status == Status::Failure || !report.unreadable.is_empty() {
+            return Ok(Status::Failure);
+        }
+        let statuses = || report.tests.iter().map(Test::status);
+        if shard == Shard::WHOLE && statuses().all(|status| status == verify::Status::NoInput) {
+            bail!("no test found");
+        }
+        output.commit()?;
+        Ok(if statuses().all(|status| status == verify::Status::Ok) {
+            Status::Success
+        } else {
+            Status::Finding
+        })
     }
+
+    fn write(&self, report: &Report, output: &mut impl Write) -> io::Result<()> {
+        let summary = summary::Summary { report, lists_others: self.list_others };
+        match self.format {
+            Format::Plain => {
+                for Test { name, problems, .. } in &report.tests {
+                    problems.iter().try_for_each(|problem| {
+                        writeln!(output, "{name}: {}: {problem}", problem.status())
+                    })?;
+                }
+                write!(output, "{summary}")?;
+                output.flush()
+            }
+            Format::Jsonl => {
+                report.tests.iter().try_for_each(|test| writeln!(output, "{}", record(test)))?;
+                output.flush()?;
+                io::stderr().write_all(summary.to_string().as_bytes()).or(Ok(()))
+            }
+        }
+    }
+}
+
+fn record(test: &Test) -> serde_json::Value {
+    let mut record = json!({ "file": test.name.to_text(), "status": test.status().to_string() });
+    if let Some((game, cases)) = test.solved {
+        record["game"] = game.spec().name.into();
+        record["cases"] = cases.into();
+    }
+    let wrong = test.problems.iter().find_map(|problem| match problem {
+        Problem::WrongCase(wrong) => Some(wrong),
+        _ => None,
+    });
+    if let Some(wrong) = wrong {
+        record["answer"] = wrong.answer.to_text().into();
+        record["case"] = wrong.case.into();
+        record["found"] = wrong.found.clone().into();
+        record["winner"] = wrong.winner.into();
+        record["grundy"] = wrong.value.0.into();
+    }
+    if !test.problems.is_empty() {
+        record["problems"] = test.problems.iter().map(Problem::to_string).collect();
+    }
+    record
 }

@@ -1,0 +1,66 @@
+//! The summary of `grundy verify`, with its audit.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use grundy::error::Counted;
+use grundy::verify::{Audit, Report};
+
+/// The most sets of duplicates that are named, and the most names from each.
+const MOST_NAMED: usize = 5;
+
+pub struct Summary<'a> {
+    pub report: &'a Report,
+    pub lists_others: bool,
+}
+
+impl Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Report { tests, others, unreadable, audits } = self.report;
+        let mut counts = BTreeMap::<_, u64>::new();
+        tests.iter().for_each(|test| *counts.entry(test.status()).or_default() += 1);
+        if !tests.is_empty() || unreadable.is_empty() {
+            let counts: Vec<_> =
+                counts.iter().map(|(status, count)| format!("{count} {status}")).collect();
+            let colon = if counts.is_empty() { "" } else { ": " };
+            writeln!(f, "{}{colon}{}", Counted(tests.len() as u64, "test"), counts.join(", "))?;
+        }
+        if !others.is_empty() {
+            let count = Counted(others.len() as u64, "other file");
+            if self.lists_others {
+                writeln!(f, "{count}:")?;
+                others.iter().try_for_each(|name| writeln!(f, "  {name}"))?;
+            } else {
+                writeln!(f, "{count} (named by --list-others)")?;
+            }
+        }
+        audits.iter().try_for_each(|audit| write_audit(f, audit))
+    }
+}
+
+fn write_audit(f: &mut fmt::Formatter<'_>, audit: &Audit) -> fmt::Result {
+    let Audit { game, tests, wins, constant_passes, duplicates, unreached } = audit;
+    let (spec, tests) = (game.spec(), Counted(*tests, "test"));
+    let ([first, second], cases) = (spec.players, Counted(wins[0] + wins[1], "case"));
+    writeln!(f, "{}: {first} wins {} and {second} {} of {cases}", spec.name, wins[0], wins[1])?;
+    let best = usize::from(constant_passes[1] > constant_passes[0]);
+    writeln!(
+        f,
+        "  always printing {} passes {} of {tests}",
+        spec.players[best], constant_passes[best]
+    )?;
+    for set in duplicates.iter().take(MOST_NAMED) {
+        let mut names: Vec<_> = set.iter().take(MOST_NAMED).map(ToString::to_string).collect();
+        names.extend(
+            (set.len() > MOST_NAMED).then(|| format!("and {} more", set.len() - MOST_NAMED)),
+        );
+        writeln!(f, "  duplicate tests: {}", names.join(", "))?;
+    }
+    if let Some(more @ 1..) = duplicates.len().checked_sub(MOST_NAMED) {
+        writeln!(f, "  and {} of duplicate tests", Counted(more as u64, "more set"))?;
+    }
+    match unreached.is_empty() {
+        true => writeln!(f, "  every bound of the statement is reached"),
+        false => writeln!(f, "  no test reaches: {}", unreached.join(", ")),
+    }
+}
