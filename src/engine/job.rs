@@ -108,13 +108,13 @@ impl<D: Digest> Job<'_, D> {
     ) -> Result<(), InputError> {
         let spec = self.game.spec();
         let fail = |boundary: Boundary, error: CaseError| {
-            let offset = match error {
+            let offsets = match error {
                 CaseError::Illegal(Violation { item: Some(item), .. }) => {
-                    spec.case_len(item as u32)
+                    spec.case_len(item as u32)..spec.case_len(item as u32 + 1)
                 }
-                _ => 0,
+                _ => 0..spec.header.len(),
             };
-            trail.error(spec, boundary.place(offset), error.into())
+            trail.error(spec, boundary.place(offsets), error.into())
         };
         let joined = timed(&mut results.work.solve, || join(straddling, joined))
             .map_err(|error| fail(start, error.into()))?;

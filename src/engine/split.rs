@@ -49,21 +49,28 @@ pub struct Boundary {
     pub cases: u64,
     /// The index of the number after it.
     pub number: u64,
-    /// The index of the first number of the case before it.
-    pub previous_case: u64,
+    /// The first numbers of the last two cases that were the first in a stretch, the older first.
+    landmarks: [u64; 2],
 }
 
 impl Boundary {
+    /// An error looks about this many numbers back for its cause, so a stream can forget the rest.
+    const STRETCH: u64 = 1 << 16;
+
     /// The boundary after the next case, which has `len` numbers.
     #[inline]
     pub fn after(self, len: usize) -> Self {
-        Self { cases: self.cases + 1, number: self.number + len as u64, previous_case: self.number }
+        let (number, mut landmarks) = (self.number + len as u64, self.landmarks);
+        if number ^ self.number >= Self::STRETCH {
+            landmarks = [landmarks[1], number];
+        }
+        Self { cases: self.cases + 1, number, landmarks }
     }
 
-    /// The number at `offset` in the next case.
-    pub fn place(self, offset: usize) -> Place {
-        let number = self.number + offset as u64;
-        Place { case: Some(self.cases + 1), number, previous_case: self.previous_case }
+    /// The numbers at these offsets in the next case.
+    pub fn place(self, offsets: Range<usize>) -> Place {
+        let numbers = self.number + offsets.start as u64..self.number + offsets.end as u64;
+        Place { case: Some(self.cases + 1), numbers, lookback: self.landmarks[0] }
     }
 }
 
@@ -138,7 +145,7 @@ impl<'a> Splitter<'a> {
         }
         if self.boundary.cases > split.start.cases {
             split.trail = self.trail.clone();
-            self.trail.forget_before(self.boundary.previous_case);
+            self.trail.forget_before(self.boundary.landmarks[0]);
         }
         if let Some(padding) = scan.padding {
             self.padding.get_or_insert((self.line + padding.line_ends, padding.byte));
@@ -194,7 +201,7 @@ impl<'a> Splitter<'a> {
 
     /// Refuses a case that should not be there at all, without waiting for its end.
     fn check_unfinished(&self) -> Result<(), InputError> {
-        let place = self.boundary.place(0);
+        let place = self.boundary.place(0..1);
         let (place, fault) = match self.unfinished_items() {
             _ if self.is_complete() && self.unfinished_len() > 0 => {
                 (Place { case: None, ..place }, Fault::ExtraData { declared: self.boundary.cases })
@@ -223,7 +230,8 @@ impl<'a> Splitter<'a> {
             }
             _ => return Ok(()),
         };
-        let place = Place { number: self.numbers_seen.saturating_sub(1), ..self.boundary.place(0) };
+        let last_number = self.numbers_seen.saturating_sub(1)..self.numbers_seen;
+        let place = Place { numbers: last_number, ..self.boundary.place(0..0) };
         let error = self.trail.error(spec, place, Fault::CutShort { expected, found });
         Err(InputError { line: error.line.or(Some(self.line)), ..error })
     }

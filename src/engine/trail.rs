@@ -1,13 +1,11 @@
 //! The recent text of an input, from which an error gets its line. Nothing here runs before one.
 
+use std::ops::Range;
+
 use crate::error::{Fault, InputError, OddLine};
 use crate::game::Spec;
 use crate::input::Bytes;
 use crate::scan::{self, Token, Tokens};
-
-/// An error within this many numbers of the start looks for an odd line from the start. A later
-/// one looks from the case before its own, so that a stream can forget its past.
-const FULL_LOOKBACK: u64 = 1 << 16;
 
 /// A block of text, and where it lies.
 #[derive(Clone, Debug)]
@@ -23,14 +21,14 @@ pub struct Passage<'a> {
 pub struct Trail<'a>(Vec<Passage<'a>>);
 
 /// Where an error lies. Numbers are indexed as in [`Passage::first_number`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Place {
     /// The case at fault, from 1, if there is one.
     pub case: Option<u64>,
-    /// The number at fault.
-    pub number: u64,
-    /// The first number of the last case before the error.
-    pub previous_case: u64,
+    /// The numbers at fault. None after them is looked at, as it may not have been scanned yet.
+    pub numbers: Range<u64>,
+    /// The first number of an earlier case, from which to look for an odd line.
+    pub lookback: u64,
 }
 
 impl<'a> Trail<'a> {
@@ -38,36 +36,27 @@ impl<'a> Trail<'a> {
         self.0.push(passage);
     }
 
-    /// Drops the text that no error after the case at `previous_case` will look at.
-    pub fn forget_before(&mut self, previous_case: u64) {
-        let start = lookback(previous_case);
-        let stale = self.0.partition_point(|passage| passage.first_number <= start);
+    /// Drops the text before the passage that holds this number.
+    pub fn forget_before(&mut self, number: u64) {
+        let stale = self.0.partition_point(|passage| passage.first_number <= number);
         self.0.drain(..stale.saturating_sub(1));
     }
 
     /// The error for a fault at `place`.
     #[cold]
     pub fn error(&self, spec: &Spec, place: Place, fault: Fault) -> InputError {
-        let line = self.numbers_from(place.number).next().map(|(line, _)| line);
-        let odd_line = self.first_odd_line(spec, lookback(place.previous_case), line);
-        let odd_line = odd_line.filter(|odd| {
-            // The line at which an input is cut off is short, but shifts nothing.
-            let is_cut_here = matches!(fault, Fault::CutShort { .. }) && Some(odd.line) == line;
-            // Nor does a line so long that the input plainly keeps to no lines.
-            !is_cut_here && odd.found < 2 * odd.expected
-        });
+        let line = self.numbers_from(place.numbers.start).next().map(|(line, _)| line);
+        let odd_line = self.first_odd_line(spec, place.lookback..place.numbers.end);
         InputError { line, case: place.case, fault, odd_line }
     }
 
-    /// The first line up to `last_line` that is not one header or one item.
-    fn first_odd_line(&self, spec: &Spec, case: u64, last_line: Option<u64>) -> Option<OddLine> {
-        let mut numbers = self.numbers_from(case).peekable();
+    /// The first line that is not one header or one item, among numbers that start with a case.
+    fn first_odd_line(&self, spec: &Spec, range: Range<u64>) -> Option<OddLine> {
+        let len = (range.end - range.start) as usize;
+        let mut numbers = self.numbers_from(range.start).take(len).peekable();
         let mut items_left = 0;
         loop {
             let line = numbers.peek()?.0;
-            if last_line.is_some_and(|last| line > last) {
-                return None;
-            }
             let is_header = items_left == 0;
             let expected = if is_header { spec.header.len() } else { spec.item.len() } as u64;
             items_left -= u32::from(!is_header);
@@ -81,7 +70,9 @@ impl<'a> Trail<'a> {
                 found += 1;
             }
             if found != expected {
-                return Some(OddLine { line, found, expected });
+                // The last line may go on, and a very long one shows that lines mean nothing here.
+                let is_cause = numbers.peek().is_some() && found < 2 * expected;
+                return is_cause.then_some(OddLine { line, found, expected });
             }
         }
     }
@@ -101,8 +92,4 @@ impl<'a> Trail<'a> {
         });
         numbers.map_while(|number| number).skip(skipped as usize)
     }
-}
-
-fn lookback(previous_case: u64) -> u64 {
-    if previous_case < FULL_LOOKBACK { 0 } else { previous_case }
 }
