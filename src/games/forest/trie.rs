@@ -186,3 +186,73 @@ fn xor_positions(mut word: u64, tag: u32) -> u64 {
     }
     word
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[derive(Clone, Debug)]
+    enum Step {
+        Insert { first: u32, count: u32 },
+        Xor(u32),
+        UniteWith(usize),
+    }
+
+    fn step() -> impl Strategy<Value = Step> {
+        let number = || {
+            (any::<u32>(), 2..32_u32).prop_map(|(bits, shift)| bits >> shift.max(20 * (bits & 1)))
+        };
+        prop_oneof![
+            (number(), 1..150_u32).prop_map(|(first, count)| Step::Insert { first, count }),
+            (1..300_u32).prop_map(|count| Step::Insert { first: 0, count }),
+            number().prop_map(Step::Xor),
+            (0..3_usize).prop_map(Step::UniteWith),
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        // The game's own sets are so regular that a broken trie can pass on them.
+        #[test]
+        fn arbitrary_sets_behave_as_a_btree_set_does(steps in prop::collection::vec((0..3_usize, step()), 1..40)) {
+            let mut arena = Arena::default();
+            arena.clear();
+            let mut sets: [(Set, BTreeSet<u32>); 3] = Default::default();
+            for (index, step) in steps {
+                let (mut set, mut model) = std::mem::take(&mut sets[index]);
+                match step {
+                    Step::Insert { first, count } => {
+                        for member in first..first + count {
+                            arena.xor(&mut set, member).unwrap();
+                            arena.insert_zero(&mut set).unwrap();
+                            arena.xor(&mut set, member).unwrap();
+                            model.insert(member);
+                        }
+                    }
+                    Step::Xor(value) => {
+                        arena.xor(&mut set, value).unwrap();
+                        model = model.iter().map(|member| member ^ value).collect();
+                    }
+                    Step::UniteWith(other) => {
+                        let (other, other_model) = std::mem::take(&mut sets[other]);
+                        arena.unite(&mut set, other).unwrap();
+                        model.extend(other_model);
+                    }
+                }
+                prop_assert_eq!(arena.nodes[set.root as usize].members as usize, model.len());
+                // Seen from a member, the mex tells of the members around it.
+                for &origin in model.iter().step_by(17).chain(&[0]) {
+                    arena.xor(&mut set, origin).unwrap();
+                    prop_assert_eq!(Some(arena.mex(set)), (0..).find(|at| !model.contains(&(at ^ origin))));
+                    arena.xor(&mut set, origin).unwrap();
+                }
+                sets[index] = (set, model);
+            }
+        }
+    }
+}

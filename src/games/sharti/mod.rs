@@ -13,6 +13,8 @@ mod moves;
 mod raw_rules;
 mod shrink;
 mod statement;
+#[cfg(test)]
+mod tree_tests;
 
 pub use case::Board;
 

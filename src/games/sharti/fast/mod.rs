@@ -5,7 +5,7 @@
 
 mod corners;
 mod prune;
-mod segment_tree;
+pub(super) mod segment_tree;
 
 use fearless_simd::{Simd, dispatch};
 
