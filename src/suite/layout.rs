@@ -209,7 +209,7 @@ impl<'a> Parts<'a> {
         };
         let (parent, file) = last(name);
         let (above, folder) = last(&parent[..parent.len().saturating_sub(1)]);
-        Self { above, folder, file: strip_any(file, COMPRESSED_ENDINGS).unwrap_or(file) }
+        Self { above, folder, file: strip_all(file, COMPRESSED_ENDINGS) }
     }
 }
 
@@ -228,18 +228,19 @@ fn read_rules(file: &[u8]) -> Option<Reading> {
     })
 }
 
-fn stem(mut file: &[u8]) -> &[u8] {
-    while let Some(shorter) = strip_any(file, IDLE_ENDINGS) {
+fn stem(file: &[u8]) -> &[u8] {
+    strip_all(file, IDLE_ENDINGS)
+}
+
+fn strip_all<'a>(mut file: &'a [u8], endings: &[&str]) -> &'a [u8] {
+    let strip = |file: &'a [u8], ending: &str| {
+        let (stem, end) = file.split_at(file.len().checked_sub(ending.len())?);
+        end.eq_ignore_ascii_case(ending.as_bytes()).then_some(stem)
+    };
+    while let Some(shorter) = endings.iter().find_map(|ending| strip(file, ending)) {
         file = shorter;
     }
     file
-}
-
-fn strip_any<'a>(file: &'a [u8], endings: &[&str]) -> Option<&'a [u8]> {
-    endings.iter().find_map(|ending| {
-        let (stem, end) = file.split_at(file.len().checked_sub(ending.len())?);
-        end.eq_ignore_ascii_case(ending.as_bytes()).then_some(stem)
-    })
 }
 
 fn is_any(patterns: &[&str], name: &[u8]) -> bool {

@@ -120,6 +120,10 @@ fn explain(error: Error) -> io::Error {
             Ok(inner) => return explain(inner),
             Err(error) => error,
         },
+        // The index lies at the archive's end.
+        Error::Other(reason) if reason.starts_with("next header") => {
+            ErrorKind::UnexpectedEof.into()
+        }
         Error::Other(reason) => io::Error::other(reason),
         error => io::Error::other(error),
     };

@@ -1,0 +1,65 @@
+//! Folders and archives, through `solve` and `verify`.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod answer_files;
+mod containers;
+mod forms;
+mod layouts;
+mod pack;
+mod shards;
+mod verdicts;
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+/// Files by name.
+type Files = Vec<(String, Vec<u8>)>;
+
+/// Two cases, of values 3 and 0.
+const FOREST: &str = "2\n3 2\n1 2\n2 3\n2 0\n";
+const FOREST_ANSWER: &str = "Alice\nBob\n";
+/// One case, of value 4.
+const SHARTI: &str = "8 1 8\n4 4 4 4\n";
+const SHARTI_ANSWER: &str = "Hamed\n";
+
+fn files(texts: &[(&str, &str)]) -> Files {
+    texts.iter().map(|&(name, text)| (name.into(), text.into())).collect()
+}
+
+/// A scratch folder that holds `files`.
+fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> TempDir {
+    let root = TempDir::new().unwrap();
+    for (name, content) in files {
+        let path = root.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    root
+}
+
+/// A forest input of `count` paths, and its values: a path rooted at its end is worth its length.
+fn paths(count: usize) -> (String, String) {
+    let lengths = (0..count).map(|case| 1 + case * case % 23);
+    let case =
+        |n| (1..n).fold(format!("{n} {}\n", n - 1), |text, v| text + &format!("{v} {}\n", v + 1));
+    let input = format!("{count}\n") + &lengths.clone().map(case).collect::<String>();
+    (input, lengths.map(|n| format!("{n}\n")).collect())
+}
+
+/// Each record of `verify --format jsonl`, as `FILE STATUS`.
+fn statuses(jsonl: &str) -> Vec<String> {
+    let status = |line| {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        format!("{} {}", record["file"].as_str().unwrap(), record["status"].as_str().unwrap())
+    };
+    jsonl.lines().map(status).collect()
+}
+
+#[track_caller]
+fn assert_holds(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
