@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::Engine;
 use super::blocks::Blocks;
 use super::digest::Digest;
-use super::job::{Job, Results};
+use super::job::{Job, Results, timed};
 use super::split::Splitter;
 use crate::error::InputError;
 use crate::game::Game;
@@ -20,15 +20,18 @@ impl Engine {
         source: Source<'env, 'read>,
         mut between_blocks: impl FnMut(&mut Results<D::Output>) -> ControlFlow<B>,
     ) -> ControlFlow<B, Results<D::Output>> {
-        let (game, splitter, mut blocks) = match self.open(digest, input, source) {
+        let mut results = Results::default();
+        let opened = timed(&mut results.work.unpack, || self.open(digest, input, source));
+        let (game, splitter, mut blocks) = match opened {
             Ok(opened) => opened,
             Err(error) => return ControlFlow::Continue(Results::failure(error)),
         };
         let job = self.job(game, digest, input);
-        let (mut results, mut next) = (Results::default(), Some(splitter));
+        let mut next = Some(splitter);
         loop {
             let splitter = next.take();
-            job.run(blocks.next(), || splitter, |splitter| next = Some(splitter), &mut results);
+            let block = timed(&mut results.work.unpack, || blocks.next());
+            job.run(block, || splitter, |splitter| next = Some(splitter), &mut results);
             match &mut results.end {
                 None => between_blocks(&mut results)?,
                 Some(Ok(_)) => return ControlFlow::Continue(results),

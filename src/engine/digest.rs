@@ -85,6 +85,8 @@ pub struct Work {
     pub bytes: u64,
     /// Cases solved.
     pub cases: u64,
+    /// Reading and unpacking the inputs that a worker takes alone.
+    pub unpack: Duration,
     /// Turning text into numbers, with the page faults of a mapped file.
     pub scan: Duration,
     /// Finding where the cases start: the serial stage.
@@ -99,6 +101,7 @@ impl AddAssign for Work {
     fn add_assign(&mut self, other: Self) {
         self.bytes += other.bytes;
         self.cases += other.cases;
+        self.unpack += other.unpack;
         self.scan += other.scan;
         self.split += other.split;
         self.solve += other.solve;

@@ -172,7 +172,7 @@ fn join(pieces: Vec<Numbers>, space: &mut Space<u32>) -> Result<&[u32], OutOfMem
     Ok(joined)
 }
 
-fn timed<T>(total: &mut Duration, stage: impl FnOnce() -> T) -> T {
+pub fn timed<T>(total: &mut Duration, stage: impl FnOnce() -> T) -> T {
     let start = Instant::now();
     let result = stage();
     *total += start.elapsed();

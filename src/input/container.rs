@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use flate2::bufread::GzDecoder;
+
 use super::{Checked, Packed, Reader, Source, Stream};
 
 /// What a compressed file is guessed to grow by. Digits shrink to between a half and a third.
@@ -101,7 +103,7 @@ impl Codec {
     /// Reads every member, frame or stream, as each format's own tool does.
     pub fn decoder<'r>(self, reader: impl BufRead + 'r) -> Box<dyn Read + 'r> {
         match self {
-            Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(reader)),
+            Self::Gzip => Box::new(GzipMembers(Some(GzDecoder::new(reader)))),
             Self::Xz => Box::new(lzma_rust2::XzReader::new(reader, true)),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(reader)),
             Self::Zstd => match zstd_decoder(reader) {
@@ -109,6 +111,27 @@ impl Codec {
                 Err(error) => Box::new(Failing(error.kind())),
             },
         }
+    }
+}
+
+/// Unlike the library's own, it passes over the zeros with which BSD tar pads what it pipes.
+struct GzipMembers<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let len = member.read(buffer)?;
+            if len > 0 || buffer.is_empty() {
+                return Ok(len);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match rest.iter().take_while(|&&byte| byte == 0).count() {
+                0 if rest.is_empty() => break,
+                0 => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
+                zeros => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
     }
 }
 

@@ -49,9 +49,9 @@ impl Source<'_, '_> {
             // Files under /proc claim to be empty.
             0 => Ok(Self::Stream(Stream::new(file))),
             len @ ..SMALLEST_MAPPED => {
-                let mut bytes = Vec::with_capacity(len as usize + 1);
-                // `take` spares the system calls with which `File` would ask for its size again.
-                file.take(u64::MAX).read_to_end(&mut bytes)?;
+                let mut bytes = Vec::with_capacity(len as usize);
+                // `take` spares the system calls that would ask for its size again, and for more.
+                file.take(len).read_to_end(&mut bytes)?;
                 Ok(Self::Bytes(bytes.into()))
             }
             _ => {

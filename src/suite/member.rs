@@ -15,7 +15,7 @@ pub struct Member {
     pub is_alone: bool,
     /// Whether it lies in an archive.
     pub is_archived: bool,
-    /// Whether it comes through a pipe, and so cannot be read again.
+    /// Whether it comes through a pipe, and cannot be read again.
     pub is_piped: bool,
     /// The encoding that its byte-order mark names, if it has one.
     pub mark: Option<&'static str>,

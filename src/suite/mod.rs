@@ -7,6 +7,7 @@ mod layout;
 mod member;
 mod pattern;
 mod peek;
+mod pipes;
 mod portion;
 mod walk;
 
@@ -22,6 +23,7 @@ use crate::game::Game;
 use crate::input::{Name, Source};
 use crate::shard::Shard;
 use disk::Place;
+use pipes::Pipes;
 use walk::Walker;
 
 /// Some files, folders and archives, taken as one set of tests. `-` is standard input.
@@ -49,6 +51,7 @@ pub struct Suite {
     wants_answers: bool,
     /// If set, the only files and archives that are opened.
     only: Option<HashSet<Vec<u8>>>,
+    pipes: Pipes,
 }
 
 /// What a walk through a suite comes to.
@@ -76,6 +79,7 @@ impl Suite {
             divides_files: false,
             wants_answers: false,
             only: None,
+            pipes: Pipes::default(),
         }
     }
 
@@ -101,7 +105,8 @@ impl Suite {
         Self { only: Some(only), shard: Shard::WHOLE, ..self.clone() }
     }
 
-    /// Visits every file in order, answers too. Each goes to the same shard as its input.
+    /// Visits every file in order, answers too. Each goes to the same shard as its input. A short
+    /// pipe is read whole and kept, so that the suite can be walked again.
     ///
     /// # Errors
     ///

@@ -30,7 +30,10 @@ impl From<Shard> for Portion {
 
 impl Portion {
     pub const ALL: Self = Self { start: 0, end: 1, of: 1 };
-    const NONE: Self = Self { start: 0, end: 0, of: 1 };
+
+    fn whole_if(is_own: bool) -> Self {
+        Self { start: 0, end: is_own.into(), of: 1 }
+    }
 
     pub fn is_all(self) -> bool {
         self.end - self.start == self.of
@@ -61,7 +64,14 @@ impl Portion {
         let cut = |entry: &&Entry| {
             let (from, of) = (at, weight(entry));
             at += of;
-            Self { start: start.clamp(from, at) - from, end: end.clamp(from, at) - from, of }
+            match of {
+                0 => Self::whole_if((start..end).contains(&from)),
+                _ => Self {
+                    start: start.clamp(from, at) - from,
+                    end: end.clamp(from, at) - from,
+                    of,
+                },
+            }
         };
         let mut portions: Vec<_> = entries.iter().map(cut).collect();
         if keeps_pairs {
@@ -72,8 +82,7 @@ impl Portion {
                 let group = layout::group(entries[index].name.as_bytes());
                 let leader = *leaders.entry(group).or_insert(index);
                 if leader != index {
-                    portions[index] =
-                        if portions[leader].has_middle() { Self::ALL } else { Self::NONE };
+                    portions[index] = Self::whole_if(portions[leader].has_middle());
                 }
             }
         }
@@ -81,6 +90,7 @@ impl Portion {
     }
 }
 
+/// Answers weigh nothing, so those that one shard writes do not move the bounds of the next.
 fn weight(entry: &Entry) -> u64 {
     let is_solved = match entry.claim.role {
         Role::Input => true,
@@ -88,5 +98,5 @@ fn weight(entry: &Entry) -> u64 {
         Role::Other => entry.is_given || !entry.claim.is_sure,
     };
     // The cap keeps the sum in range, whatever lengths an archive declares.
-    if is_solved { FILE_OVERHEAD + entry.len.min(1 << 40) } else { 1 }
+    if is_solved { FILE_OVERHEAD + entry.len.min(1 << 40) } else { 0 }
 }

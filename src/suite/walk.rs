@@ -43,8 +43,19 @@ impl<E> Walker<'_, E> {
             self.suite.add_nearby_answers(&mut listing);
         }
         let portions = self.divide(portion, &listing);
-        (listing.into_iter().zip(portions))
-            .try_for_each(|((entry, place), portion)| self.file(entry, portion, || place.open()))
+        listing.into_iter().zip(portions).try_for_each(|((mut entry, place), portion)| {
+            let pipes = &self.suite.pipes;
+            if !entry.is_piped || !self.opens(&entry, portion) {
+                return self.file(entry, portion, || place.open());
+            }
+            let mut source = pipes
+                .kept(&entry.name)
+                .map_or_else(|| place.open(), |kept| Ok(Source::Bytes(kept)));
+            if self.suite.wants_answers {
+                source = source.and_then(|source| pipes.keep(&mut entry, source));
+            }
+            self.file(entry, portion, || source)
+        })
     }
 
     pub fn divide<T>(&self, portion: Portion, listing: &[(Entry, T)]) -> Vec<Portion> {

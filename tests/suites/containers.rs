@@ -56,6 +56,13 @@ fn large_members_give_the_same_values_from_a_file_or_a_pipe_at_any_jobs() {
 }
 
 #[test]
+fn zeros_may_follow_gzip_data() {
+    let padded = [pack::gzip(&pack::tar(&one_test())), vec![0; 9000]].concat();
+    run(folder([("set", &padded)]).path(), "verify set").expect(0);
+    assert_holds(&refusal(&[&padded[..], b"other bytes"].concat()), "the gzip data is damaged");
+}
+
+#[test]
 fn a_small_file_that_unpacks_to_more_than_a_job_may_hold_is_solved() {
     let input = format!("300000\n{}", "1 0\n".repeat(300_000));
     let root = folder([("1.in.zst", pack::zstd(input.as_bytes())), ("2.in", SHARTI.into())]);

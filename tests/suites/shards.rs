@@ -84,6 +84,16 @@ fn an_error_in_a_divided_file_surfaces_in_some_shard() {
 }
 
 #[test]
+fn the_answers_that_one_shard_writes_do_not_move_the_next() {
+    let root = folder((0..500).map(|n| (format!("{n}.in"), "1\n1 0\n")));
+    let written = (1..=5).map(|part| {
+        run(root.path(), &format!("solve . --write-answers . --shard {part}/5")).stderr
+    });
+    assert_eq!(written.collect::<Vec<_>>(), ["wrote 100 answer files under .\n"; 5]);
+    run(root.path(), "verify .").expect(0);
+}
+
+#[test]
 fn an_empty_shard_succeeds() {
     let root = folder([
         ("1.in", FOREST),

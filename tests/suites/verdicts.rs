@@ -79,6 +79,14 @@ fn wrong_cases_far_into_a_file_come_with_their_values_and_the_rest_are_counted()
 }
 
 #[test]
+fn a_pipe_too_long_to_keep_is_confirmed_as_it_passes() {
+    let mut tests = files(&[("1.in", FOREST), ("1.ans", "Bob Bob")]);
+    tests.push(("statement.pdf".into(), vec![0; 64 << 20]));
+    let report = finish(&mut grundy(Path::new("."), ["verify", "-"]), &pack::tar(&tests)).expect(1);
+    assert_holds(&report, "case 1: <stdin>/1.ans says \"Bob\", but Alice wins (value 3, confirmed");
+}
+
+#[test]
 fn no_tests_and_no_answers_never_pass() {
     let root = folder([
         ("empty/README", "Hello"),
