@@ -197,6 +197,7 @@ fn solve_whole<D: Digest>(
     let (source, packed) = match whole {
         Whole::Failed(error) => return Outcome::Results(Results::failure(error)),
         Whole::Bytes(bytes) => (Source::Bytes(bytes), None),
+        Whole::Packed(packed) if held > MOST_HELD_BYTES => return Outcome::Oversized(packed),
         Whole::Packed(packed) => (Source::Packed(packed.clone()), Some(packed)),
     };
     let check_size = |results: &mut Results<D::Output>| match &packed {

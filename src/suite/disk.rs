@@ -116,7 +116,7 @@ fn list_folder(root: &Path, wants_lens: bool) -> Vec<(Entry, Place)> {
             let mut entry = entry(found.path(), metadata.map_or(0, |metadata| metadata.len()));
             if !found.file_type().is_file() {
                 // Opening a FIFO or a device could wait for ever.
-                entry.claim = Claim { role: Role::Other, is_sure: true };
+                entry.claim = Claim::OTHER;
             }
             Some((entry, Place::File(found.into_path())))
         }

@@ -61,7 +61,7 @@ pub enum Role {
 ///
 /// assert_eq!(Claim::of(b"data/01.IN.gz").role, Role::Input);
 /// assert_eq!(Claim::of(b"out/in04").role, Role::Answer);
-/// assert!(!Claim::of(b"tests/01").is_sure);
+/// assert!(!Claim::of(b"big.txt").is_sure);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claim {
@@ -72,6 +72,9 @@ pub struct Claim {
 }
 
 impl Claim {
+    pub(super) const INPUT: Self = Self { role: Role::Input, is_sure: true };
+    pub(super) const OTHER: Self = Self { role: Role::Other, is_sure: true };
+
     /// The claim of a path whose parts are divided by `/` or `\`.
     pub fn of(name: &[u8]) -> Self {
         Self::within(name, 0)
@@ -82,12 +85,16 @@ impl Claim {
         let Parts { folder, file, .. } = Parts::of(name);
         let mut folders = components(&name[root_len..]).rev().skip(1);
         if is_any(SIDE_FILES, file) || folders.any(|folder| is_any(SIDE_FOLDERS, folder)) {
-            return Self { role: Role::Other, is_sure: true };
+            return Self::OTHER;
         }
         let (role, is_sure) = match (read_rules(file), folder_role(folder)) {
             (Some(Reading::Answer(_)), _) => (Role::Answer, true),
             // Some answers keep their inputs' names, and some inputs lie in a folder named `out`.
             (Some(Reading::Input(_)), folder_role) => (Role::Input, folder_role != Role::Answer),
+            // Polygon's, which would otherwise be passed over once it is broken.
+            (None, _) if Pattern("*tests").matches(folder) && Pattern("#").matches(file) => {
+                (Role::Input, true)
+            }
             (None, folder_role) => (folder_role, false),
         };
         Self { role, is_sure }
@@ -142,7 +149,7 @@ pub fn answer_name(input: &[u8]) -> Vec<u8> {
             Pattern("*.ans").rename(&answer, Pattern("*.out")).unwrap_or(answer)
         }
         (None, Some(_)) => file.to_vec(),
-        _ if !file.is_empty() && file.iter().all(u8::is_ascii_digit) => [file, b".a"].concat(),
+        _ if Pattern("#").matches(file) => [file, b".a"].concat(),
         _ => [stem(file), b".ans"].concat(),
     };
     let folder = answer_folder.map_or(folder, str::as_bytes);

@@ -66,9 +66,8 @@ impl<E> Walker<'_, E> {
     /// Whether [`file`](Self::file) would open this entry.
     pub fn opens(&self, entry: &Entry, portion: Portion) -> bool {
         let Claim { role, is_sure } = self.claim(entry);
-        let is_named_input = entry.claim == Claim { role: Role::Input, is_sure: true };
         let is_divisible =
-            !is_named_input || (self.suite.divides_files && entry.len > LEAST_DIVIDED);
+            entry.claim != Claim::INPUT || (self.suite.divides_files && entry.len > LEAST_DIVIDED);
         let is_of_use = match role {
             _ if !is_sure => true,
             Role::Input => true,
@@ -128,23 +127,18 @@ impl<E> Walker<'_, E> {
         }
     }
 
-    /// A file that the user names is an input, but for what `tests/*` brings along.
+    /// A file that the user names is an input, but for the others that `tests/*` brings along.
     fn claim(&self, entry: &Entry) -> Claim {
-        let is_one_of_many = self.suite.paths.len() > 1;
+        let (is_one_of_many, wants_answers) =
+            (self.suite.paths.len() > 1, self.suite.wants_answers);
+        let unsure = |role| Claim { role, is_sure: false };
         match entry.claim {
             claim if !entry.is_given => claim,
-            Claim { role: Role::Answer, .. } if is_one_of_many => {
-                Claim { role: Role::Answer, is_sure: false }
-            }
-            Claim { role: Role::Other, is_sure: true }
-                if is_one_of_many && self.suite.wants_answers =>
-            {
-                Claim { role: Role::Other, is_sure: false }
-            }
-            _ => Claim {
-                role: Role::Input,
-                is_sure: !is_one_of_many || entry.claim.is_sure || !self.suite.wants_answers,
-            },
+            _ if !is_one_of_many => Claim::INPUT,
+            Claim { role: Role::Answer, .. } => unsure(Role::Answer),
+            Claim::OTHER if wants_answers => unsure(Role::Other),
+            Claim { is_sure: false, .. } if wants_answers => unsure(Role::Input),
+            _ => Claim::INPUT,
         }
     }
 
@@ -160,8 +154,7 @@ impl<E> Walker<'_, E> {
 
     fn leaf(&mut self, entry: Entry, peeked: Peeked<'_>, portion: Portion) -> Result<(), E> {
         let claim = self.claim(&entry);
-        let is_plain = claim == Claim { role: Role::Input, is_sure: true };
-        let looks = (!is_plain).then(|| peeked.looks(&self.suite.games));
+        let looks = (claim != Claim::INPUT).then(|| peeked.looks(&self.suite.games));
         let role = match looks.filter(|_| !claim.is_sure) {
             Some(Looks::Case) => Role::Input,
             Some(Looks::Answer) => Role::Answer,
@@ -205,8 +198,7 @@ impl<E> Walker<'_, E> {
     ) -> Result<(), Stop<E>> {
         // What is read once cannot be listed first, and an archive named like an input has been
         // given to one shard unopened.
-        let is_divisible = !matches!(source, Source::Stream(_))
-            && entry.claim != Claim { role: Role::Input, is_sure: true };
+        let is_divisible = !matches!(source, Source::Stream(_)) && entry.claim != Claim::INPUT;
         let portion = match portion {
             _ if is_divisible => portion,
             _ if portion.has_middle() => Portion::ALL,

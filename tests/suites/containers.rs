@@ -167,13 +167,7 @@ fn links_loops_and_fifos_in_a_folder_neither_hang_nor_vanish() {
     {
         std::os::unix::fs::symlink(target, root.path().join(link)).unwrap();
     }
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(root.path().join("fifo"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    make_fifo(&root.path().join("fifo"));
     let report = run(root.path(), "verify .").expect(1);
     assert_holds(&report, "3 tests: 2 ok, 1 invalid\n2 other files");
 }

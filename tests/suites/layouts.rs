@@ -64,6 +64,11 @@ fn polygon() {
         ("statements/english/example.01.a", FOREST_ANSWER),
     ];
     check(["tests/01", "tests/01.a"], ["tests/02", "tests/02.a"], &others);
+    let root = folder([("tests/01", "1,5"), ("tests/01.a", "Bob")]);
+    assert_holds(
+        &run(root.path(), "verify .").expect(1),
+        "./tests/01: invalid: line 1: found \"1,5\"",
+    );
 }
 
 #[test]

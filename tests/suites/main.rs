@@ -41,6 +41,11 @@ fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>)
     root
 }
 
+#[cfg(unix)]
+fn make_fifo(path: &Path) {
+    assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
+}
+
 /// A forest input of `count` paths, and its values: a path rooted at its end is worth its length.
 fn paths(count: usize) -> (String, String) {
     let lengths = (0..count).map(|case| 1 + case * case % 23);

@@ -110,12 +110,6 @@ fn an_empty_shard_succeeds() {
 fn a_shard_opens_no_file_of_another() {
     // Opening the FIFO would wait for ever.
     let root = folder([("2.in", paths(50).0)]);
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(root.path().join("1.in"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    make_fifo(&root.path().join("1.in"));
     assert_eq!(run(root.path(), "solve 1.in 2.in --shard 2/2").expect(0).lines().count(), 50);
 }
