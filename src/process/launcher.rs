@@ -6,7 +6,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, BufReader, Seek};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
@@ -20,6 +20,8 @@ use super::watch::{Host, Watch};
 use super::wire::{self, Ending};
 use super::{Limits, family};
 
+/// The launcher needs some too.
+const LEAST_STACK: u64 = 1 << 20;
 /// Threads get stacks of this size too, and the system must agree to map them.
 const MOST_STACK: u64 = 4 << 30;
 
@@ -43,31 +45,33 @@ pub fn use_launcher(binary: impl Into<PathBuf>) {
     BINARY.get_or_init(|| binary.into());
 }
 
-fn serve(mut args: impl Iterator<Item = OsString>) -> io::Result<()> {
-    let limits: Limits = serde_json::from_slice(args.next().unwrap_or_default().as_bytes())?;
+fn serve(args: impl Iterator<Item = OsString>) -> io::Result<()> {
     let words: Vec<OsString> = args.collect();
     let (program, args) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let shared = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let runner = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let host = Host { runner, exits: child_exits()?, limits };
+    let host = Host { runner, exits: child_exits()? };
     family::adopt_orphans()?;
-    set_limit(Resource::Stack, limits.memory.min(MOST_STACK))?;
     set_limit(Resource::Core, 0)?;
 
-    let mut buffer = vec![0; 64 << 10];
+    let (mut requests, mut buffer) = (BufReader::new(&host.runner), vec![0; 64 << 10]);
     loop {
-        let mut path = Vec::new();
-        wire::receive(&host.runner, &mut path)?;
+        let (mut limits, mut path) = (Vec::new(), Vec::new());
+        wire::receive(&mut requests, &mut limits)?;
+        wire::receive(&mut requests, &mut path)?;
+        let limits: Limits = serde_json::from_slice(&limits)?;
+        set_limit(Resource::Stack, limits.memory.clamp(LEAST_STACK, MOST_STACK))?;
         let input = match &path[..] {
             [] => (&shared).rewind().and_then(|()| shared.try_clone()),
             path => File::open(OsStr::from_bytes(path)),
         };
         // It keeps the pipes' other ends open, so they are ready only when they hold something.
         let mut command = Command::new(program);
-        let (ending, stderr): (Ending, _) = match Watch::start(&host, command.args(args), input) {
-            Ok(mut watch) => (Ok(watch.finish(&mut buffer)?), watch.stderr),
-            Err(error) => (Err(error.to_string()), Vec::new()),
-        };
+        let (ending, stderr): (Ending, _) =
+            match Watch::start(&host, limits, command.args(args), input) {
+                Ok(mut watch) => (Ok(watch.finish(&mut buffer)?), watch.stderr),
+                Err(error) => (Err(error.to_string()), Vec::new()),
+            };
         wire::send(&host.runner, &[&[], &stderr, &serde_json::to_vec(&ending)?])?;
     }
 }

@@ -80,16 +80,11 @@ pub enum Error {
     Launcher(io::Error),
 }
 
-/// A program's text as lines that are safe on a terminal.
+/// What a program has printed, as lines that are safe on a terminal.
 pub fn shown(text: &[u8]) -> String {
     let safe = |line: &[u8]| {
         let words = line.trim_ascii_end().split(|&byte| byte == b'\t');
-        words.map(|word| name(word).to_string()).collect::<Vec<_>>().join("\t")
+        words.map(|word| Name::from(word.to_vec()).to_string()).collect::<Vec<_>>().join("\t")
     };
     text.trim_ascii_end().split(|&byte| byte == b'\n').map(safe).collect::<Vec<_>>().join("\n")
-}
-
-fn name(bytes: &[u8]) -> Name {
-    use std::os::unix::ffi::OsStrExt;
-    std::path::Path::new(std::ffi::OsStr::from_bytes(bytes)).into()
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,7 +13,14 @@ use super::{Error, Input, Limits, Runner, Verdict};
 const BUILD_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(120), memory: 4_000_000_000, output: 16_000_000 };
 
-/// How a source file becomes a program. `SOURCE` and `BINARY` stand for the two files.
+/// Makes a syntax error no verdict, without the cache that `py_compile` leaves. It also names the
+/// real interpreter, as a version manager's wrapper can take longer to start than that does.
+const PYTHON_CHECK: &str = "import os, sys; sys.tracebacklimit = 0; \
+    compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); \
+    sys.stdout.buffer.write(os.fsencode(sys.executable or 'python3'))";
+
+/// How a source file becomes a program. `SOURCE` and `BINARY` stand for the two files, and
+/// `PRINTED` for the build's output.
 struct Language {
     extensions: &'static [&'static str],
     build: &'static [&'static str],
@@ -44,10 +52,9 @@ const LANGUAGES: &[Language] = &[
     },
     Language {
         extensions: &["py"],
-        // Only a check, so that a syntax error is no verdict. `py_compile` would leave a cache.
-        build: &["python3", "-c", "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')", "SOURCE"],
+        build: &["python3", "-c", PYTHON_CHECK, "SOURCE"],
         dialects: &[&[]],
-        run: &["python3", "SOURCE"],
+        run: &["PRINTED", "SOURCE"],
     },
 ];
 
@@ -82,6 +89,14 @@ impl Program {
             None => Ok(Self { command: words.to_vec(), temporary_files: None, _build: None }),
         }
     }
+
+    pub(super) fn unstartable(&self, mut reason: String) -> Error {
+        let program = Path::new(&self.command[0]);
+        if program.parent() == Some(Path::new("")) && program.is_file() {
+            reason += "; to run the file of that name, put ./ before it";
+        }
+        unstartable(program, reason)
+    }
 }
 
 impl Language {
@@ -97,21 +112,22 @@ impl Language {
         let folder = TempDir::with_prefix("grundy-").map_err(Error::Launcher)?;
         // A name that starts with a dash must not be taken for a flag.
         let (source, binary) = (Path::new(".").join(file), folder.path().join("program"));
-        let fill = |word: &&str| match *word {
+        let fill = |word: &str, printed: &[u8]| match word {
+            "PRINTED" => OsStr::from_bytes(printed).to_owned(),
             "SOURCE" => source.clone().into_os_string(),
             "BINARY" => binary.clone().into_os_string(),
             word => OsStr::new(word).to_owned(),
         };
         let mut messages = Vec::new();
         for &dialect in self.dialects {
-            let command = self.build.iter().chain(dialect).map(fill).collect();
+            let command = self.build.iter().chain(dialect).map(|word| fill(word, b"")).collect();
             // A compiler that is ended leaves its temporary files behind.
             let temporary_files = Some(folder.path().into());
             let compiler = Program { command, temporary_files, _build: None };
             let run = Runner::new(compiler, BUILD_LIMITS)?.run(Input::Bytes(b""))?;
             match run.failure {
                 None => {
-                    let command = self.run.iter().map(fill).collect();
+                    let command = self.run.iter().map(|word| fill(word, &run.stdout)).collect();
                     return Ok(Program { command, temporary_files: None, _build: Some(folder) });
                 }
                 Some(Verdict::RuntimeError) => messages = run.stderr,

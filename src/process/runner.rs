@@ -64,16 +64,18 @@ impl Runner {
     ///
     /// If it cannot be started, or on an [`interrupt`](super::interrupt).
     pub fn run(&self, input: Input<'_>) -> Result<Run, Error> {
-        self.run_unless(input, &|| false)
+        self.run_within(self.limits, input, &|| false)
     }
 
-    /// Like [`run`](Self::run), but ends the program soon after `is_unwanted` turns true.
+    /// Like [`run`](Self::run), but under other limits, and it ends the program soon after
+    /// `is_unwanted` turns true.
     ///
     /// # Errors
     ///
     /// Those of `run`, and [`Error::Stopped`] for an unwanted run.
-    pub fn run_unless(
+    pub fn run_within(
         &self,
+        limits: Limits,
         input: Input<'_>,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<Run, Error> {
@@ -83,17 +85,17 @@ impl Runner {
         }
         let idle = self.idle().pop();
         let launcher = idle.map_or_else(|| Launcher::start(self), Ok).map_err(Error::Launcher)?;
-        let ending = launcher.run(input, &must_stop).map_err(|error| match error.kind() {
-            _ if must_stop() => Error::Stopped,
-            // This must not pass for a closed standard output, which is no error.
-            io::ErrorKind::BrokenPipe | io::ErrorKind::UnexpectedEof => {
-                Error::Launcher(io::Error::other("a launcher ended unexpectedly"))
-            }
-            _ => Error::Launcher(error),
-        })?;
+        let ending =
+            launcher.run(limits, input, &must_stop).map_err(|error| match error.kind() {
+                _ if must_stop() => Error::Stopped,
+                // This must not pass for a closed standard output, which is no error.
+                io::ErrorKind::BrokenPipe | io::ErrorKind::UnexpectedEof => {
+                    Error::Launcher(io::Error::other("a launcher ended unexpectedly"))
+                }
+                _ => Error::Launcher(error),
+            })?;
         self.idle().push(launcher);
-        let program = || Path::new(&self.program.command[0]).into();
-        ending.map_err(|reason| Error::Start { program: program(), reason })
+        ending.map_err(|reason| self.program.unstartable(reason))
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Launcher>> {
@@ -115,7 +117,7 @@ impl Launcher {
         socket.set_read_timeout(Some(PATIENCE))?;
         let shared = tempfile::tempfile()?;
         let process = Command::new(&runner.launcher)
-            .args([wire::LAUNCHER_FLAG, &serde_json::to_string(&runner.limits)?])
+            .arg(wire::LAUNCHER_FLAG)
             .args(&runner.program.command)
             .envs(runner.program.temporary_files.iter().map(|folder| ("TMPDIR", folder)))
             .stdin(shared.try_clone()?)
@@ -127,7 +129,12 @@ impl Launcher {
         Ok(Self { process, socket, shared })
     }
 
-    fn run(&self, input: Input<'_>, must_stop: &dyn Fn() -> bool) -> io::Result<Ending> {
+    fn run(
+        &self,
+        limits: Limits,
+        input: Input<'_>,
+        must_stop: &dyn Fn() -> bool,
+    ) -> io::Result<Ending> {
         let path = match input {
             Input::File(path) => std::path::absolute(path)?,
             Input::Bytes(bytes) => {
@@ -136,7 +143,7 @@ impl Launcher {
                 PathBuf::new()
             }
         };
-        wire::send(&self.socket, &[path.as_os_str().as_bytes()])?;
+        wire::send(&self.socket, &[&serde_json::to_vec(&limits)?, path.as_os_str().as_bytes()])?;
         let mut replies = BufReader::new(Replies { socket: &self.socket, must_stop });
         let [mut stdout, mut stderr, mut ending] = [const { Vec::new() }; 3];
         while wire::receive(&mut replies, &mut stdout)? > 0 {}

@@ -23,12 +23,12 @@ pub struct Host {
     pub runner: UnixStream,
     /// Gets a byte whenever a child ends.
     pub exits: UnixStream,
-    pub limits: Limits,
 }
 
 /// A program that has started.
 pub struct Watch<'a> {
     host: &'a Host,
+    limits: Limits,
     leader: Pid,
     start: Instant,
     /// Its standard output and standard error.
@@ -41,6 +41,7 @@ impl<'a> Watch<'a> {
     /// The input is a file, so nothing waits for the program to read it.
     pub fn start(
         host: &'a Host,
+        limits: Limits,
         command: &mut Command,
         input: io::Result<File>,
     ) -> io::Result<Self> {
@@ -50,7 +51,7 @@ impl<'a> Watch<'a> {
         command.stdin(input?).stdout(to_stdout).stderr(to_stderr).process_group(0);
         let start = Instant::now();
         let leader = Pid::from_child(&command.spawn()?);
-        Ok(Self { host, leader, start, pipes, printed: 0, stderr: Vec::new() })
+        Ok(Self { host, limits, leader, start, pipes, printed: 0, stderr: Vec::new() })
     }
 
     /// Sees the run to its end. Whatever the result, none of its processes is left.
@@ -91,7 +92,7 @@ impl<'a> Watch<'a> {
             let (elapsed, mut sample) = (self.start.elapsed(), Sample::default());
             if elapsed >= next_sample {
                 (sample, next_sample) = (Sample::take(), elapsed + SAMPLE_PERIOD);
-                if elapsed.saturating_sub(sample.starved) > self.host.limits.wall() {
+                if elapsed.saturating_sub(sample.starved) > self.limits.wall() {
                     return Ok(Some(Verdict::TimeLimit));
                 }
             }
@@ -103,7 +104,7 @@ impl<'a> Watch<'a> {
 
     /// Which of the runner, the children and the two pipes have news, after a short wait for any.
     fn wait(&self) -> io::Result<[bool; 4]> {
-        let (Host { runner, exits, .. }, [stdout, stderr]) = (self.host, &self.pipes);
+        let (Host { runner, exits }, [stdout, stderr]) = (self.host, &self.pipes);
         let mut sources = [runner.as_fd(), exits.as_fd(), stdout.as_fd(), stderr.as_fd()]
             .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
         let timeout = Timespec { tv_sec: 0, tv_nsec: SAMPLE_PERIOD.subsec_nanos() as _ };
@@ -114,7 +115,7 @@ impl<'a> Watch<'a> {
     /// Reads once from each pipe, and tells whether either held anything.
     fn drain(&mut self, buffer: &mut [u8]) -> io::Result<bool> {
         let printed = read_ready(&self.pipes[0], buffer)?;
-        let kept = self.host.limits.output.saturating_sub(self.printed).min(printed as u64);
+        let kept = self.limits.output.saturating_sub(self.printed).min(printed as u64);
         self.printed += printed as u64;
         if kept > 0 {
             wire::send(&self.host.runner, &[&buffer[..kept as usize]])?;
@@ -126,11 +127,10 @@ impl<'a> Watch<'a> {
     }
 
     fn passed_limit(&self, cpu: Duration, memory: u64) -> Option<Verdict> {
-        let limits = self.host.limits;
         [
-            (self.printed > limits.output, Verdict::OutputLimit),
-            (memory > limits.memory, Verdict::MemoryLimit),
-            (cpu > limits.cpu, Verdict::TimeLimit),
+            (self.printed > self.limits.output, Verdict::OutputLimit),
+            (memory > self.limits.memory, Verdict::MemoryLimit),
+            (cpu > self.limits.cpu, Verdict::TimeLimit),
         ]
         .into_iter()
         .find_map(|(is_passed, verdict)| is_passed.then_some(verdict))

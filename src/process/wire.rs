@@ -2,7 +2,7 @@
 //!
 //! | From | Frames |
 //! | --- | --- |
-//! | The runner, to start a run | The input's path, or nothing for the file that the two share |
+//! | The runner, to start a run | The limits as JSON, then the input's path, or nothing for their shared file |
 //! | The launcher, during it | Any number of pieces of standard output, then an empty one |
 //! | The launcher, after it | The end of standard error, then an [`Ending`] as JSON |
 //!
@@ -12,7 +12,7 @@ use std::io::{self, Read, Write};
 
 use super::Run;
 
-/// The first argument of a launcher. Its limits and its program's command follow.
+/// The first argument of a launcher. Its program's command follows.
 pub const LAUNCHER_FLAG: &str = "--serve-as-grundy-launcher";
 
 /// A run, or why the program did not start.
