@@ -9,6 +9,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, Pro
 use crate::output::Output;
 
 const QUIET_START: Duration = Duration::from_millis(400);
+const TICK: Duration = Duration::from_millis(100);
 const WITH_TOTAL: &str = "{wide_bar:.cyan} {decimal_bytes}/{decimal_total_bytes}, {msg}, {decimal_bytes_per_sec}, {eta} left";
 const WITHOUT_TOTAL: &str = "{spinner:.cyan} {decimal_bytes}, {msg}, {decimal_bytes_per_sec}";
 
@@ -47,10 +48,7 @@ impl Progress {
         }
         let bar = self.bar.get_or_insert_with(|| {
             let template = if self.total_bytes.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL };
-            let bar = ProgressBar::with_draw_target(self.total_bytes, ProgressDrawTarget::stderr())
-                .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
-                .with_finish(ProgressFinish::AndClear)
-                .with_position(self.bytes);
+            let bar = bar(self.total_bytes, template).with_position(self.bytes);
             // The rate counts from here, not from a bar that jumped to its first position.
             bar.reset_eta();
             bar
@@ -61,10 +59,7 @@ impl Progress {
 
     /// Runs `print` with the bar out of the way.
     pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        match &self.bar {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
+        suspend(self.bar.as_ref(), print)
     }
 
     /// Writes results, with the bar out of the way if they go to the terminal too.
@@ -75,5 +70,46 @@ impl Progress {
             }
             _ => output.write_all(text),
         }
+    }
+}
+
+/// One line of news, for work that has no bytes to count. It is cleared when this is dropped.
+pub struct Ticker {
+    /// When the line is next to be drawn, or `None` if it never is.
+    due: Option<Instant>,
+    line: Option<ProgressBar>,
+}
+
+impl Ticker {
+    pub fn new() -> Self {
+        Self { due: io::stderr().is_terminal().then(|| Instant::now() + QUIET_START), line: None }
+    }
+
+    pub fn show(&mut self, news: impl FnOnce() -> String) {
+        if self.due.is_none_or(|due| Instant::now() < due) {
+            return;
+        }
+        self.due = Some(Instant::now() + TICK);
+        let line = self.line.get_or_insert_with(|| bar(None, "{spinner:.cyan} {wide_msg}"));
+        line.set_message(news());
+        line.tick();
+    }
+
+    /// Runs `print` with the line out of the way.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        suspend(self.line.as_ref(), print)
+    }
+}
+
+fn bar(total: Option<u64>, template: &str) -> ProgressBar {
+    ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr())
+        .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+fn suspend<T>(bar: Option<&ProgressBar>, print: impl FnOnce() -> T) -> T {
+    match bar {
+        Some(bar) => bar.suspend(print),
+        None => print(),
     }
 }

@@ -3,7 +3,7 @@
 #[cfg(not(unix))]
 pub use elsewhere::{Litter, install};
 #[cfg(unix)]
-pub use unix::{Litter, install};
+pub use unix::{Litter, end_gently, install};
 
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "signal handlers have no safe interface")]
@@ -14,11 +14,16 @@ mod unix {
     use std::ptr;
     use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::SeqCst};
 
+    use grundy::process;
+
     use crate::status::Status;
 
     /// The paths of unfinished files. Whoever swaps a pointer out owns it.
     static LITTER: [AtomicPtr<c_char>; 4] = [const { AtomicPtr::new(ptr::null_mut()) }; 4];
     static IS_ENDING: AtomicBool = AtomicBool::new(false);
+    static IS_GENTLE: AtomicBool = AtomicBool::new(false);
+    /// How long a command that was asked to end may take, in case it is stuck on a pipe.
+    const GRACE_SECONDS: u32 = 5;
 
     /// While it lives, a fatal signal deletes its file.
     pub struct Litter(Option<&'static AtomicPtr<c_char>>);
@@ -61,7 +66,23 @@ mod unix {
         unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     }
 
+    /// From now on a request to end only calls [`process::interrupt`], so that the command can
+    /// end its programs, delete their builds and say how far it got.
+    pub fn end_gently() {
+        IS_GENTLE.store(true, SeqCst);
+        // SAFETY: as in `install`.
+        unsafe { libc::signal(libc::SIGALRM, on_signal as extern "C" fn(_) as libc::sighandler_t) };
+    }
+
     extern "C" fn on_signal(signal: c_int) {
+        if IS_GENTLE.load(SeqCst) && !matches!(signal, libc::SIGBUS | libc::SIGALRM) {
+            if !process::is_interrupted() {
+                process::interrupt();
+                // SAFETY: it is async-signal-safe, and touches no memory.
+                unsafe { libc::alarm(GRACE_SECONDS) };
+            }
+            return;
+        }
         const TRUNCATED: &str = "error: an input file was truncated while it was being read\n";
         // SAFETY: these calls are async-signal-safe, the message outlives its write, and each path
         // is a C string that the swap made ours alone.
@@ -79,7 +100,7 @@ mod unix {
                 libc::write(libc::STDERR_FILENO, TRUNCATED.as_ptr().cast(), TRUNCATED.len());
                 libc::_exit(Status::Failure as c_int);
             }
-            libc::_exit(if signal == libc::SIGINT {
+            libc::_exit(if matches!(signal, libc::SIGINT | libc::SIGALRM) {
                 Status::Interrupted as c_int
             } else {
                 128 + signal

@@ -1,0 +1,82 @@
+//! The totals at the end of `judge`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::Duration;
+
+use grundy::error::{Counted, Fault};
+use grundy::input::Name;
+use grundy::judge::Judged;
+use grundy::process::{self, Verdict};
+
+use super::program::size;
+use crate::status::Status;
+
+#[derive(Default)]
+pub struct Summary {
+    verdicts: BTreeMap<Verdict, u64>,
+    invalid: u64,
+    is_any_unreadable: bool,
+    slowest: Option<(Duration, Name)>,
+    hungriest: Option<(u64, Name)>,
+}
+
+impl Summary {
+    pub fn add(&mut self, Judged { name, outcome }: &Judged) {
+        match outcome {
+            Ok(judgement) => {
+                *self.verdicts.entry(judgement.verdict).or_default() += 1;
+                keep_greater(&mut self.slowest, judgement.run.usage.cpu, name);
+                keep_greater(&mut self.hungriest, judgement.run.usage.memory, name);
+            }
+            Err(error) => {
+                self.invalid += 1;
+                self.is_any_unreadable |= matches!(error.fault, Fault::Io(_));
+            }
+        }
+    }
+
+    pub fn tests(&self) -> u64 {
+        self.verdicts.values().sum::<u64>() + self.invalid
+    }
+
+    pub fn status(&self) -> Status {
+        let accepted = self.verdicts.get(&Verdict::Accepted).copied().unwrap_or(0);
+        if process::is_interrupted() {
+            Status::Interrupted
+        } else if self.is_any_unreadable {
+            Status::Failure
+        } else if accepted < self.tests() {
+            Status::Finding
+        } else {
+            Status::Success
+        }
+    }
+}
+
+fn keep_greater<T: Ord>(record: &mut Option<(T, Name)>, amount: T, name: &Name) {
+    if record.as_ref().is_none_or(|(most, _)| amount > *most) {
+        *record = Some((amount, name.clone()));
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if process::is_interrupted() {
+            write!(f, "interrupted after ")?;
+        }
+        write!(f, "{}", Counted(self.tests(), "test"))?;
+        let verdicts =
+            self.verdicts.iter().rev().map(|(verdict, count)| format!("{count} {verdict}"));
+        let invalid = (self.invalid > 0).then(|| format!("{} invalid", self.invalid));
+        if self.tests() > 0 {
+            write!(f, ": {}", verdicts.chain(invalid).collect::<Vec<_>>().join(", "))?;
+        }
+        if let (Some((time, slowest)), Some((memory, hungriest))) = (&self.slowest, &self.hungriest)
+        {
+            write!(f, "\nslowest: {} ms, {slowest}", time.as_millis())?;
+            write!(f, "\npeak memory: {}, {hungriest}", size(*memory))?;
+        }
+        Ok(())
+    }
+}

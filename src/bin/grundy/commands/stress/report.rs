@@ -1,0 +1,234 @@
+//! What `stress` says at its end. It holds no timings, so that a seed always gives the same bytes.
+
+use std::ffi::{OsStr, OsString};
+use std::fmt::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use grundy::error::Counted;
+use grundy::generate::MIXED;
+use grundy::input::Name;
+use grundy::judge::Answer;
+use grundy::process::{self, Verdict};
+use grundy::stress::{Failure, Find, Tally};
+use serde_json::{Map, Value, json};
+
+use super::{Args, Saved};
+use crate::commands::judge::program;
+
+/// A longer input is left to its file.
+const MOST_NUMBERS_SHOWN: usize = 120;
+const STDERR_LINES_SHOWN: usize = 10;
+
+pub struct Report<'a> {
+    pub args: &'a Args,
+    pub seed: u64,
+    pub tally: Tally,
+    pub counterexample: Option<Counterexample>,
+}
+
+pub struct Counterexample {
+    pub find: Find,
+    /// How many numbers its cases had when it was found.
+    pub first_len: usize,
+    pub ending: Ending,
+    pub saved: anyhow::Result<Saved>,
+}
+
+/// How shrinking ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    OutOfTime,
+    /// The failure does not come on every run.
+    Unrepeated,
+}
+
+impl Report<'_> {
+    pub fn text(&self) -> anyhow::Result<String> {
+        let Tally { launches, cases, .. } = self.tally;
+        let effort =
+            format!("{}, {}, seed {}", Counted(launches, "run"), Counted(cases, "case"), self.seed);
+        let mut text = String::new();
+        match &self.counterexample {
+            Some(found) => {
+                writeln!(text, "{}: {}", self.verdict(), self.reason(&found.find))?;
+                writeln!(text, "found after {effort}")?;
+                self.write_counterexample(found, &mut text)?;
+            }
+            None => {
+                let opening = if process::is_interrupted() { "interrupted" } else { "AC" };
+                writeln!(text, "{opening}: no failure in {effort}")?;
+                self.write_coverage(&mut text)?;
+            }
+        }
+        Ok(text)
+    }
+
+    fn write_coverage(&self, text: &mut String) -> std::fmt::Result {
+        let Args { game, size, pack, shape, program, .. } = self.args;
+        let (limits, Tally { largest, reached, searched, .. }) = (game.limits(), self.tally);
+        write!(text, "sizes up to {} = {largest}", limits.size.name)?;
+        let is_narrowed = size.is_some() || pack.is_some() || shape != MIXED;
+        match limits.unreached(reached).join(", ") {
+            missed if missed.is_empty() => {
+                writeln!(text, "; every bound of the statement reached")?;
+            }
+            _ if is_narrowed => writeln!(text)?,
+            missed => writeln!(text, "; not yet reached: {missed}")?,
+        }
+        if program.is_empty() {
+            writeln!(
+                text,
+                "both methods agree on every case, and the raw rules on the {searched} small enough to search"
+            )?;
+        }
+        Ok(())
+    }
+
+    fn write_counterexample(
+        &self,
+        found: &Counterexample,
+        text: &mut String,
+    ) -> anyhow::Result<()> {
+        let Counterexample { find: Find { test, failure }, first_len, ending, saved } = found;
+        let len = test.numbers().len();
+        if len < *first_len {
+            writeln!(text, "shrunk from {first_len} to {}", Counted(len as u64, "number"))?;
+        }
+        match ending {
+            Ending::Finished => {}
+            Ending::OutOfTime => {
+                writeln!(text, "shrinking was cut short; --shrink-time gives it longer")?;
+            }
+            Ending::Unrepeated => writeln!(
+                text,
+                "the failure did not repeat: on this input the program fails only sometimes"
+            )?,
+        }
+        if len <= MOST_NUMBERS_SHOWN {
+            write!(text, "\ninput:\n{}", str::from_utf8(&test.input()?)?)?;
+        }
+        if let Failure::Program(judgement) = failure
+            && !judgement.run.stderr.is_empty()
+        {
+            let stderr = process::shown(&judgement.run.stderr);
+            let skipped = stderr.lines().count().saturating_sub(STDERR_LINES_SHOWN);
+            writeln!(text, "\nthe end of standard error:")?;
+            stderr.lines().skip(skipped).try_for_each(|line| writeln!(text, "  {line}"))?;
+        }
+        writeln!(text)?;
+        if let Some(answer) = answer(&found.find) {
+            writeln!(text, "expected: {}", answer.winner)?;
+            if let Some(word) = actual(failure) {
+                writeln!(text, "actual:   {}", process::shown(word))?;
+            }
+            let fields = self.winning_move(answer).map(|(name, number)| format!("{name} {number}"));
+            match fields.collect::<Vec<_>>().join(", ") {
+                none if none.is_empty() => writeln!(text, "value:    0, so no move wins")?,
+                fields => {
+                    writeln!(text, "value:    {}, and a winning move is {fields}", answer.value)?;
+                }
+            }
+        }
+        if let Ok(Saved { input, answers }) = saved {
+            writeln!(text, "saved:    {}, {}", Name::from(&**input), Name::from(&**answers))?;
+            writeln!(text, "replay:   {}", self.replay(input))?;
+        }
+        Ok(())
+    }
+
+    pub fn json(&self) -> Value {
+        let mut record = json!({
+            "game": self.args.game.spec().name,
+            "runs": self.tally.launches,
+            "cases": self.tally.cases,
+            "seed": self.seed,
+            "verdict": self.verdict().to_string(),
+            "interrupted": process::is_interrupted(),
+            "unreached": self.args.game.limits().unreached(self.tally.reached),
+        });
+        if self.args.program.is_empty() {
+            record["searched"] = self.tally.searched.into();
+        }
+        let Some(Counterexample { find, ending, saved, .. }) = &self.counterexample else {
+            return record;
+        };
+        record["reason"] = self.reason(find).into();
+        record["repeats"] = (*ending != Ending::Unrepeated).into();
+        if let Some(answer) = answer(find) {
+            let fields =
+                self.winning_move(answer).map(|(name, number)| (name.into(), number.into()));
+            record["expected"] = answer.winner.into();
+            record["actual"] = actual(&find.failure).map(String::from_utf8_lossy).into();
+            record["grundy"] = answer.value.0.into();
+            record["move"] = answer.winning_move.map(|_| fields.collect::<Map<_, _>>()).into();
+        }
+        if let Ok(Saved { input, answers }) = saved {
+            record["input"] = Name::from(&**input).to_text().into();
+            record["answers"] = Name::from(&**answers).to_text().into();
+            record["replay"] = self.replay(input).into();
+        }
+        record
+    }
+
+    fn verdict(&self) -> Verdict {
+        self.counterexample.as_ref().map_or(Verdict::Accepted, |found| found.find.failure.verdict())
+    }
+
+    fn reason(&self, find: &Find) -> String {
+        match &find.failure {
+            Failure::Engine(it) => {
+                format!("case {}: {}; this is a bug in grundy", it.case, it.reason)
+            }
+            Failure::Program(it) => {
+                program::reason(it, self.args.limits.limits()).unwrap_or_default()
+            }
+        }
+    }
+
+    /// The names and numbers of a winning move, or nothing.
+    fn winning_move(&self, answer: Answer) -> impl Iterator<Item = (&'static str, u32)> {
+        let numbers = answer.winning_move.into_iter().flat_map(|winning_move| winning_move.0);
+        self.args.game.spec().move_fields.iter().copied().zip(numbers)
+    }
+
+    fn replay(&self, input: &Path) -> String {
+        let Args { program, limits, .. } = self.args;
+        // A name that starts with a dash must not be taken for a flag.
+        let lead = if input.as_os_str().as_bytes().starts_with(b"-") { "." } else { "" };
+        let input = Path::new(lead).join(input).into();
+        let words: Vec<OsString> = match program.is_empty() {
+            true => vec!["solve".into(), "--method=both".into(), "--moves".into(), input],
+            false => {
+                let flags = limits.flags().chain(["--".into()]).map(OsString::from);
+                ["judge".into(), input].into_iter().chain(flags).chain(program.clone()).collect()
+            }
+        };
+        words.iter().fold("grundy".into(), |line, word| line + " " + &quoted(word))
+    }
+}
+
+/// The answer to the case that was got wrong, or to the only case of a test that failed otherwise.
+fn answer(Find { test, failure }: &Find) -> Option<Answer> {
+    let Failure::Program(judgement) = failure else { return None };
+    match &judgement.mismatch {
+        Some(mismatch) => mismatch.expected,
+        None if test.values().len() == 1 => test.answer(0).ok()?,
+        None => None,
+    }
+}
+
+fn actual(failure: &Failure) -> Option<&[u8]> {
+    let Failure::Program(judgement) = failure else { return None };
+    judgement.mismatch.as_ref()?.found.as_deref()
+}
+
+/// A word as a shell reads it back, with no byte that a terminal would act on.
+fn quoted(word: &OsStr) -> String {
+    let plain = word.to_str().filter(|&text| Name::from(Path::new(word)).to_string() == text);
+    match plain.and_then(|text| shlex::try_quote(text).ok()) {
+        Some(quoted) => quoted.into_owned(),
+        None => format!("$'{}'", word.as_bytes().escape_ascii()),
+    }
+}

@@ -1,0 +1,208 @@
+//! `grundy judge`, and how it and `stress` end when they are interrupted.
+
+#![cfg(unix)]
+
+mod common;
+mod programs;
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use common::run;
+use programs::{records, run_on, solution, source};
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+use tempfile::{TempDir, tempdir};
+
+/// Its answers are Alice, Bob and Alice.
+const THREE_CASES: &str = "3\n1 0\n2 0\n2 1\n1 2\n";
+
+fn folder_of(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn each_fault_gets_its_verdict_and_its_reason() {
+    let folder = folder_of(&[("a.in", THREE_CASES)]);
+    for (script, verdict, reason) in [
+        ("echo Alice Alice Alice", "WA", "case 2: expected Bob, found Alice"),
+        ("echo Alice Bob", "WA", "case 3: expected Alice, found the end of the output"),
+        ("echo Alice Bob Alice Bob", "WA", "case 4: expected the end of the output, found Bob"),
+        ("echo alice Bob Alice", "WA", "case 1: expected Alice, found alice"),
+        (
+            r"printf 'Alice \377\000\033[2J'",
+            "WA",
+            r"case 2: expected Bob, found \xff\u{0}\u{1b}[2J",
+        ),
+        ("echo Alice Bob Alice; kill -SEGV $$", "RE", "killed by SIGSEGV"),
+        ("yes Alice", "OLE", "printed more than 16.0 MB"),
+        ("while :; do :; done", "TLE", "used more than 300ms of CPU time"),
+        ("sleep 600 & sleep 600", "TLE", "was still waiting for something after 900ms"),
+    ] {
+        let report =
+            run_on(folder.path(), "judge a.in --time-limit 300ms", &["sh", "-c", script]).expect(1);
+        let line = report.lines().next().unwrap();
+        assert!(
+            line.starts_with(verdict) && line.ends_with(&format!("a.in: {reason}")),
+            "{report}"
+        );
+    }
+    run_on(folder.path(), "judge a.in", &["printf", r"\n Alice\r\nBob\tAlice"]).expect(0);
+}
+
+#[test]
+fn tests_run_in_parallel_and_are_reported_in_order() {
+    let folder =
+        folder_of(&[("t/1.in", "1\n1 0\n"), ("t/2.in", "1\n2 0\n"), ("t/10.in", "1\n3 0\n")]);
+    // The first test ends only after the last one has started.
+    let script = "read t; read n m; touch $n; until [ -e 3 ]; do sleep 0.01; done; echo Alice";
+    let flags = "judge t -j 3 --time-limit 20s --format jsonl";
+    let run = run_on(folder.path(), flags, &["sh", "-c", script]);
+    assert!(run.stderr.starts_with("3 tests: 2 AC, 1 WA\nslowest: "), "{run:?}");
+    let records = records(&run.expect(1));
+    let field = |name| records.iter().map(|it| it[name].as_str().unwrap()).collect::<Vec<_>>();
+    assert_eq!(field("file"), ["t/1.in", "t/2.in", "t/10.in"]);
+    assert_eq!(field("verdict"), ["AC", "WA", "AC"]);
+    for measure in ["cpu_ms", "wall_ms", "memory_bytes"] {
+        assert!(records[0][measure].as_f64() > Some(0.0), "{measure}");
+    }
+}
+
+#[test]
+fn the_shards_of_an_archive_hold_each_test_once() {
+    let folder = tempdir().unwrap();
+    run(folder.path(), "gen forest --suite tests.zip").expect(0);
+    let files = |flags: &str| {
+        let flags = format!("judge tests.zip --format jsonl {flags}");
+        let records = records(&run_on(folder.path(), &flags, &[solution("forest")]).expect(0));
+        records.into_iter().map(|record| record["file"].clone()).collect::<Vec<_>>()
+    };
+    let shards = ["--shard 1/3", "--shard 2/3", "--shard 3/3"].map(files);
+    assert!(shards.iter().all(|shard| !shard.is_empty()));
+    assert_eq!(shards.concat(), files(""));
+}
+
+#[test]
+fn no_test_is_a_failure_but_for_a_shard() {
+    let folder = folder_of(&[("t/notes.md", "none")]);
+    assert!(run_on(folder.path(), "judge t", &["true"]).stderr.contains("no test found"));
+    assert_eq!(run_on(folder.path(), "judge t --shard 1/2", &["true"]).expect(0), "0 tests\n");
+}
+
+#[test]
+fn a_program_reads_the_clean_form_of_an_untidy_test() {
+    for (untidy, clean) in [
+        ("\u{feff}Input\r\n1\r\n\r\n002\t1\r\n1 \u{a0}2", "1\n2 1\n1 2\n"),
+        ("2 1 1\r1 1 2 2", "2 1 1\n1 1 2 2\n"),
+        ("1\n\n2 1 1\n1 1 2 2", "1\n2 1 1\n1 1 2 2\n"),
+    ] {
+        let folder = folder_of(&[("a.in", untidy)]);
+        run_on(folder.path(), "judge a.in", &["sh", "-c", "cat >read"]).expect(1);
+        assert_eq!(fs::read_to_string(folder.path().join("read")).unwrap(), clean);
+    }
+}
+
+#[test]
+fn a_bad_test_is_named_and_the_others_still_run() {
+    let folder = folder_of(&[("t/1.in", "1\n2 1\n1 1\n"), ("t/2.in", THREE_CASES)]);
+    let report = run_on(folder.path(), "judge t", &[solution("forest")]).expect(1);
+    assert!(report.contains("t/1.in: line 3, case 1: edge 1 1 is a loop"), "{report}");
+    assert!(report.contains("2 tests: 1 AC, 1 invalid"), "{report}");
+    run_on(folder.path(), "judge t/2.in missing.in", &[solution("forest")]).expect(2);
+}
+
+#[test]
+fn a_lone_source_needs_no_dashes_and_may_lie_in_a_folder_with_spaces() {
+    let text = fs::read_to_string(source("forest.py")).unwrap();
+    let folder = folder_of(&[("my tests/a.in", THREE_CASES), ("my code/a b.py", &text)]);
+    let mut judge = common::grundy(folder.path(), ["judge", "my tests", "my code/a b.py"]);
+    assert!(common::finish(&mut judge, b"").expect(0).starts_with("AC"));
+}
+
+#[test]
+fn a_program_that_cannot_run_gets_no_verdict() {
+    let folder = folder_of(&[("a.in", THREE_CASES), ("bad.c", "oops"), ("a.out", "")]);
+    for (program, reason) in [
+        ("", "name one program"),
+        ("bad.c", "bad.c does not compile"),
+        ("-- ./a.out", "Permission denied"),
+        ("-- a.out", "put ./ before it"),
+    ] {
+        let run = run(folder.path(), &format!("judge a.in {program}"));
+        assert!(run.stderr.contains(reason), "{run:?}");
+        assert_eq!(run.expect(2), "");
+    }
+}
+
+/// Answers its first test. After that it starts a child, and both write their ids and wait.
+const STALLS: &str = r#"
+import os, time
+if not os.path.exists("answered"):
+    open("answered", "w").close()
+    print("Alice Bob Alice")
+else:
+    child = os.fork()
+    if child:
+        with open("draft", "w") as ids:
+            print(os.getpid(), child, file=ids)
+        os.rename("draft", "ids")
+    time.sleep(600)
+"#;
+
+fn wait_until(is_so: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_so() {
+        assert!(Instant::now() < deadline);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Signals a command while its program waits. Gives its status, its output and the program's ids.
+fn signalled(folder: &Path, args: &str, signal: Signal) -> (Option<i32>, String, Vec<Pid>) {
+    let mut command = common::grundy(folder, format!("{args} -j 1 --time-limit 100s").split(' '));
+    let child = command.env("TMPDIR", folder.join("temporary")).spawn().unwrap();
+    wait_until(|| folder.join("ids").exists());
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let ids =
+        programs::numbers(folder.join("ids")).into_iter().flat_map(|id| Pid::from_raw(id as i32));
+    (output.status.code(), String::from_utf8(output.stdout).unwrap(), ids.collect())
+}
+
+fn stalling() -> TempDir {
+    let folder =
+        folder_of(&[("t/1.in", THREE_CASES), ("t/2.in", THREE_CASES), ("stalls.py", STALLS)]);
+    fs::create_dir(folder.path().join("temporary")).unwrap();
+    folder
+}
+
+#[test]
+fn an_interrupt_ends_all_children_and_leaves_a_partial_summary_and_no_build() {
+    for (args, signal, summary) in [
+        ("judge t stalls.py", Signal::INT, "interrupted after 1 test: 1 AC"),
+        ("judge t stalls.py", Signal::TERM, "interrupted after 1 test: 1 AC"),
+        ("stress forest --seed 1 stalls.py", Signal::INT, "saved:    counterexamples/forest-1.in"),
+        ("stress sharti --seed 1 stalls.py", Signal::INT, "interrupted: no failure in 0 runs"),
+    ] {
+        let folder = stalling();
+        if args.contains("sharti") {
+            fs::write(folder.path().join("answered"), "").unwrap();
+        }
+        let (status, report, ids) = signalled(folder.path(), args, signal);
+        assert!(status == Some(130) && report.contains(summary), "{status:?}: {report}");
+        assert!(ids.into_iter().all(|id| test_kill_process(id).is_err()));
+        assert_eq!(fs::read_dir(folder.path().join("temporary")).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn children_end_even_if_the_command_is_killed() {
+    let (_, _, ids) = signalled(stalling().path(), "judge t stalls.py", Signal::KILL);
+    wait_until(|| ids.iter().all(|&id| test_kill_process(id).is_err()));
+}
