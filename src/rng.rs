@@ -17,8 +17,14 @@ pub struct Rng(Xoshiro256PlusPlus);
 impl Rng {
     /// One of a seed's independent streams. Give each piece of parallel work its own.
     pub fn new(seed: u64, stream: u64) -> Self {
-        let key = SplitMix64::seed_from_u64(seed).next_u64();
-        Self(Xoshiro256PlusPlus::seed_from_u64(key.wrapping_add(stream)))
+        Self(Xoshiro256PlusPlus::seed_from_u64(Self::hash(seed, stream)))
+    }
+
+    /// One random word for a seed and a number, where a whole stream is not needed.
+    #[inline]
+    pub fn hash(seed: u64, number: u64) -> u64 {
+        let mix = |word| SplitMix64::seed_from_u64(word).next_u64();
+        mix(mix(seed).wrapping_add(number))
     }
 
     /// Any 64 bits.

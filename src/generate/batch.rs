@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Recipe;
-use super::text::{first_line, length_of, room_for, write_cases};
+use super::text::{length_of, room_for, write_cases};
 use crate::memory::{OutOfMemory, Recycled, Recycler};
 use crate::nimber::Nimber;
 use crate::workers::Workers;
@@ -46,7 +46,7 @@ pub struct Batch {
 #[derive(Debug)]
 pub struct Chunk {
     buffer: Recycled<u8>,
-    len: usize,
+    text: Range<usize>,
     /// The value of each case in it.
     pub values: Vec<Nimber>,
 }
@@ -54,7 +54,7 @@ pub struct Chunk {
 impl Chunk {
     /// Its text.
     pub fn text(&self) -> &[u8] {
-        &self.buffer.space[..self.len]
+        &self.buffer.space[self.text.clone()]
     }
 }
 
@@ -105,16 +105,14 @@ impl Batch {
     ) -> Result<(), E> {
         let (spec, buffers) = (self.recipe.game().spec(), Recycler::default());
         let write = |indices: Range<u32>| {
-            let is_first = indices.start == 0;
-            let start = if is_first { first_line(spec, self.cases.into()) } else { String::new() };
+            let count = (indices.start == 0).then_some(self.cases);
             let (numbers, values) = self.make(indices)?;
-            let mut buffer = buffers.take(start.len() + room_for(&numbers))?;
-            let (head, body) = buffer.space.split_at_mut(start.len());
-            head.copy_from_slice(start.as_bytes());
-            let len = start.len() + write_cases(spec, &numbers, body);
-            Ok(Chunk { buffer, len, values })
+            let end = room_for(&numbers);
+            let mut buffer = buffers.take(end)?;
+            let start = write_cases(spec, count, &numbers, &mut buffer.space[..end]);
+            Ok(Chunk { buffer, text: start..end, values })
         };
-        let weigh = |chunk: &Result<Chunk, OutOfMemory>| chunk.as_ref().map_or(0, |it| it.len);
+        let weigh = |chunk: &Result<Chunk, OutOfMemory>| chunk.as_ref().map_or(0, |it| it.text.end);
         self.each_job(workers, write, weigh, |chunk| sink(chunk?))
     }
 

@@ -144,7 +144,7 @@ impl Recipe {
     ) -> Result<Nimber, OutOfMemory> {
         let rng = &mut Rng::new(seed, index);
         // Which of two cases is lost, and where the sharp values start, follow from another seed.
-        let shared = |stream| Rng::new(!seed, stream).word();
+        let shared = |number| Rng::hash(!seed, number);
         let turn = match self.outcome {
             Outcome::Natural => return self.build(None, rng, numbers),
             Outcome::Exact(value) => return self.build(Some(value), rng, numbers),

@@ -57,7 +57,7 @@ const fn shape(
 pub const RANDOM: ForestShape = shape(
     "random",
     "each vertex hangs from any earlier one",
-    |size| 2 * size.ilog2().min(size / 8),
+    |size| (2 * size.isqrt()).min(size / 3),
     |_, room| (Species::Random, room),
 );
 
@@ -81,7 +81,7 @@ pub const ALL: &[&ForestShape] = &[
     &shape(
         "uniform",
         "any labelled tree, from a Pruefer sequence",
-        |size| size.isqrt(),
+        |size| size.isqrt().max(size / 8),
         |_, room| (Species::Uniform, room),
     ),
     &PATH,
@@ -96,7 +96,7 @@ pub const ALL: &[&ForestShape] = &[
     &shape(
         "broom",
         "a path that ends in a star",
-        |size| size / 3,
+        |size| size / 2,
         |_, room| (Species::Broom, room),
     ),
     &shape(
@@ -108,7 +108,7 @@ pub const ALL: &[&ForestShape] = &[
     &shape(
         "deep",
         "each vertex hangs from one of the last eight",
-        |size| size / 4,
+        |size| size / 2,
         |_, room| (Species::Deep, room),
     ),
     &shape(

@@ -2,7 +2,7 @@
 
 use super::nursery::{NextTree, Nursery};
 use super::shapes::{ALL, ASSORTED, ForestShape, PATH, RANDOM};
-use super::tree::Species;
+use super::tree::{Habit, Species};
 use crate::game::{Shape, Statement, SuiteTest};
 use crate::games::forest::ForestGame;
 use crate::games::forest::statement::LARGEST_TREE;
@@ -41,7 +41,8 @@ pub fn tests() -> Vec<SuiteTest> {
     // The largest trees: alone at the top level, cancelled, and as many as a file holds.
     for species in [Species::Path, Species::Binomial, Species::Caterpillar, Species::Star] {
         let one = |value| Plan(full, Some(value), vec![(species, LARGEST_TREE)], PATH.next_tree);
-        let top = if species == Species::Star { 1 } else { 1 << TOP_LEVEL };
+        // Only a tree that is worth its size is sure to hold the top bit.
+        let top = if matches!(species.habit(), Habit::Tight) { 1 << TOP_LEVEL } else { 1 };
         tests.push(planned(vec![one(0), one(top)]));
     }
     for species in [Species::Path, Species::Broom, Species::Deep] {

@@ -1,6 +1,6 @@
 //! One unlabelled tree, with the value of each of its subtrees.
 
-use crate::memory::OutOfMemory;
+use crate::memory::{OutOfMemory, Space};
 use crate::rng::Rng;
 
 /// A way to grow a tree.
@@ -25,16 +25,23 @@ impl Species {
         [Random, Uniform, Path, Star, Binary, Caterpillar, Broom, Spider, Deep, Binomial]
     };
 
-    /// About how many vertices it takes to raise the value by 1, or `None` for a bushy species,
-    /// whose value stays far below its size.
-    pub fn stretch(self) -> Option<u32> {
+    pub fn habit(self) -> Habit {
         match self {
-            Self::Path | Self::Binomial => Some(1),
-            Self::Caterpillar | Self::Broom => Some(2),
-            Self::Deep => Some(3),
-            Self::Random | Self::Uniform | Self::Star | Self::Binary | Self::Spider => None,
+            Self::Path | Self::Binomial => Habit::Tight,
+            Self::Caterpillar | Self::Broom | Self::Deep => Habit::Tall,
+            Self::Random | Self::Uniform | Self::Star | Self::Binary | Self::Spider => Habit::Bushy,
         }
     }
+}
+
+/// How a tree's value follows its size.
+pub enum Habit {
+    /// They are equal.
+    Tight,
+    /// The value is about half the size, or more.
+    Tall,
+    /// The value stays far below the size.
+    Bushy,
 }
 
 /// A vertex, and the subtree below it.
@@ -50,6 +57,10 @@ pub struct Node {
 }
 
 impl Node {
+    fn below(parent: u32) -> Self {
+        Self { parent, ..Self::default() }
+    }
+
     pub fn size(self) -> u32 {
         self.descendants + 1
     }
@@ -63,6 +74,7 @@ impl Node {
 #[derive(Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
+    work: Space<u32>,
 }
 
 impl Tree {
@@ -73,7 +85,7 @@ impl Tree {
         self.nodes.push(Node::default());
         match species {
             Species::Random => self.attach(size, |vertex| rng.below(vertex)),
-            Species::Uniform => self.decode_pruefer(size, rng),
+            Species::Uniform => self.decode_pruefer(size, rng)?,
             Species::Path => self.attach(size, |vertex| vertex - 1),
             Species::Star => {
                 let hub = rng.below(2);
@@ -105,32 +117,34 @@ impl Tree {
         Ok(())
     }
 
-    fn attach(&mut self, size: u32, mut parent_of: impl FnMut(u32) -> u32) {
-        let node = |vertex| Node { parent: parent_of(vertex), ..Node::default() };
-        self.nodes.extend((1..size).map(node));
+    fn attach(&mut self, size: u32, parent_of: impl FnMut(u32) -> u32) {
+        self.nodes.extend((1..size).map(parent_of).map(Node::below));
     }
 
     /// Decodes a random Prüfer sequence, and numbers the vertices from the last one peeled.
-    fn decode_pruefer(&mut self, size: u32, rng: &mut Rng) {
+    fn decode_pruefer(&mut self, size: u32, rng: &mut Rng) -> Result<(), OutOfMemory> {
+        let len = size as usize;
+        let (code, rest) = self.work.zeroed(3 * len)?.split_at_mut(len);
         // Vertex 0 is never peeled, and the last entry joins it to the one other that is left.
-        let code: Vec<_> = (2..size).map(|_| rng.below(size)).chain([0]).collect();
-        // How many children a vertex has left and, once it is peeled, its new number.
-        let mut slots = vec![0; size as usize];
+        let code = &mut code[..len - 1];
+        code.iter_mut().take(len.saturating_sub(2)).for_each(|entry| *entry = rng.below(size));
+        // A slot counts a vertex's children until it is peeled, and then holds its new number.
+        let (slots, leaves) = rest.split_at_mut(len);
         code.iter().for_each(|&parent| slots[parent as usize] += 1);
-        let mut leaves = vec![0; size as usize];
         let mut found = 0;
         for vertex in 1..size {
             leaves[found] = vertex;
             found += usize::from(slots[vertex as usize] == 0);
         }
         // Any fixed rule for the next leaf gives each tree once, and a queue needs no branch.
-        for (peeled, &parent) in code.iter().enumerate().take(size as usize - 1) {
+        for (peeled, &parent) in code.iter().enumerate() {
             slots[leaves[peeled] as usize] = size - 1 - peeled as u32;
             slots[parent as usize] -= 1;
             leaves[found] = parent;
             found += usize::from(slots[parent as usize] == 0);
         }
-        self.attach(size, |vertex| slots[code[(size - 1 - vertex) as usize] as usize]);
+        self.nodes.extend(code.iter().rev().map(|&parent| Node::below(slots[parent as usize])));
+        Ok(())
     }
 
     fn split_bits(&mut self, size: u32, rng: &mut Rng) {
@@ -140,7 +154,7 @@ impl Tree {
             while rest != 0 {
                 // The lowest bit, and now and then some others.
                 let share = rest & (rest.wrapping_neg() | (rng.word() & rng.word()) as u32);
-                self.nodes.push(Node { parent, descendants: share - 1, ..Node::default() });
+                self.nodes.push(Node { descendants: share - 1, ..Node::below(parent) });
                 rest -= share;
             }
         }
@@ -158,13 +172,15 @@ impl Tree {
 
     /// Appends the parent of each vertex in the subtree of `top`, as an index into `parents`. The
     /// root is its own parent.
-    pub fn copy_subtree(&self, top: usize, parents: &mut Vec<u32>) {
+    pub fn copy_subtree(&mut self, top: usize, parents: &mut Vec<u32>) -> Result<(), OutOfMemory> {
         const OUTSIDE: u32 = u32::MAX;
         let root = parents.len() as u32;
         if top == 0 {
-            return parents.extend(self.nodes.iter().map(|node| root + node.parent));
+            parents.extend(self.nodes.iter().map(|node| root + node.parent));
+            return Ok(());
         }
-        let mut places = vec![OUTSIDE; self.nodes.len()];
+        let places = self.work.any(self.nodes.len())?;
+        places.fill(OUTSIDE);
         places[top] = root;
         parents.push(root);
         for (vertex, node) in self.nodes.iter().enumerate().skip(top + 1) {
@@ -174,6 +190,7 @@ impl Tree {
                 parents.push(parent);
             }
         }
+        Ok(())
     }
 }
 

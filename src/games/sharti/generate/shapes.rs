@@ -1,7 +1,7 @@
 //! The named shapes of boards.
 
-use super::largest_value;
 use super::layout::{Layout, near};
+use super::{largest_value, top_bit};
 use crate::game::Shape;
 use crate::games::sharti::statement::LARGEST_SIDE;
 use crate::memory::OutOfMemory;
@@ -166,10 +166,12 @@ fn cells(rng: &mut Rng, side: u32, rectangles: &mut [[u32; 4]]) {
     });
 }
 
-fn duplicates(rng: &mut Rng, side: u32, rectangles: &mut [[u32; 4]]) {
-    let (originals, copies) = rectangles.split_at_mut(rectangles.len().isqrt());
-    random(rng, side, originals);
-    copies.fill_with(|| rng.pick(originals));
+fn duplicates(rng: &mut Rng, side: u32, mut rectangles: &mut [[u32; 4]]) {
+    // A counter that is too narrow wraps to 0 at a power of two.
+    let copies = |left: usize| top_bit((left - left / 4) as u32) as usize;
+    while let Some(stack) = rectangles.split_off_mut(..copies(rectangles.len())) {
+        stack.fill(rectangle(short_span(rng, side, side / 3), short_span(rng, side, side / 3)));
+    }
 }
 
 fn crowded(rng: &mut Rng, side: u32, rectangles: &mut [[u32; 4]]) {

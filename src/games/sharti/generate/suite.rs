@@ -36,12 +36,12 @@ pub fn tests() -> Vec<SuiteTest> {
         if level > 0 {
             tests.push(test(shape(), [N, size, other], power | power >> 1));
         }
-        // A 0 shows any level too many, and any k that is rounded the wrong way.
-        if level % 3 != 0 {
-            let longest_move = [2 * power - 1, power + power / 2, 2 * power - 1, power + 1];
-            tests.push(test(shape(), [N, size, longest_move[level as usize % 4]], 0));
+        if level % 2 == 1 {
+            tests.push(one_level_short(shape(), size, power));
         }
     }
+    tests.extend([1, 3 << 9, 3 << 27].map(|longest_move| test(&SPARSE, [N, 500, longest_move], 0)));
+    tests.push(one_level_short(&RANDOM, full, TOP));
     let longest_moves = [N, TOP, TOP - 1, N, 1 << 20, TOP + 1].into_iter().cycle();
     for (shape, longest_move) in ALL.iter().zip(longest_moves) {
         let side = (shape.sides)(full)[1];
@@ -58,6 +58,17 @@ pub fn tests() -> Vec<SuiteTest> {
 fn test(shape: &BoardShape, [side, size, longest_move]: [u32; 3], value: u32) -> SuiteTest {
     let (layout, draw) = (Layout { side, longest_move }, shape.draw);
     Box::new(move |rng, numbers| layout.fill(draw, size, Some(Nimber(value)), rng, numbers))
+}
+
+/// A 0 with `k` just below `power`, which any `k` that is rounded up turns into a win.
+fn one_level_short(shape: &BoardShape, size: u32, power: u32) -> SuiteTest {
+    let at_power = test(shape, [N, size, power], power | power >> 1);
+    Box::new(move |rng, numbers| {
+        let start = numbers.len();
+        at_power(rng, numbers)?;
+        numbers[start + 2] = power - 1;
+        Ok(())
+    })
 }
 
 fn white_board(side: u32, longest_move: u32) -> SuiteTest {
