@@ -4,6 +4,9 @@ use crate::engine::{Batch, Digest};
 use crate::game::{Game, Move, Spec};
 use crate::input::Name;
 
+/// The bytes that [`write_winners`] copies at once.
+const WORD: usize = 16;
+
 /// How answers are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -98,6 +101,10 @@ impl Digest for Records {
 
     fn absorb(&self, name: &Name, batch: &Batch<'_>, output: &mut Vec<u8>) {
         let spec = batch.game.spec();
+        let is_bare = self.format == Format::Plain && !self.names && !self.moves;
+        if is_bare && spec.players.iter().all(|player| player.len() < WORD) {
+            return write_winners(batch, output);
+        }
         let (start, middles) = self.template(name, spec);
         let move_template = self.moves.then(|| self.move_template(spec));
         let mut line = Line(output);
@@ -134,6 +141,23 @@ impl Digest for Records {
     fn wants_moves(&self) -> bool {
         self.moves
     }
+}
+
+/// The judge's own format. Each line is copied as a whole word, so nothing branches on the winner.
+fn write_winners(batch: &Batch<'_>, output: &mut Vec<u8>) {
+    let words = batch.game.spec().players.map(|player| {
+        let mut word = [b'\n'; WORD];
+        word[..player.len()].copy_from_slice(player.as_bytes());
+        (word, player.len() + 1)
+    });
+    let mut end = output.len();
+    output.resize(end + batch.values.len() * words[0].1.max(words[1].1) + WORD, 0);
+    for value in batch.values {
+        let (word, len) = &words[usize::from(!value.is_win())];
+        output[end..][..WORD].copy_from_slice(word);
+        end += len;
+    }
+    output.truncate(end);
 }
 
 struct Line<'a>(&'a mut Vec<u8>);

@@ -46,19 +46,41 @@ impl Spec {
     /// How many numbers a case of `items` items has.
     #[inline]
     pub fn case_len(&self, items: u32) -> usize {
-        self.header.len().saturating_add(self.item.len().saturating_mul(items as usize))
+        self.lengths().case(items)
     }
 
     /// The whole cases that `numbers` starts with.
-    pub fn cases<'a>(&'a self, numbers: &'a [u32]) -> Cases<'a> {
-        Cases { spec: self, rest: numbers }
+    pub fn cases<'a>(&self, numbers: &'a [u32]) -> Cases<'a> {
+        Cases { lengths: self.lengths(), rest: numbers }
+    }
+
+    #[inline]
+    fn lengths(&self) -> Lengths {
+        let (header, item) = (self.header.len() as u8, self.item.len() as u8);
+        Lengths { header, item, item_count_at: self.item_count_at }
+    }
+}
+
+/// What hopping from case to case needs of a [`Spec`], small enough to stay in registers.
+#[derive(Clone, Copy, Debug)]
+struct Lengths {
+    header: u8,
+    item: u8,
+    item_count_at: usize,
+}
+
+impl Lengths {
+    #[inline]
+    fn case(self, items: u32) -> usize {
+        let len = u64::from(self.header) + u64::from(self.item) * u64::from(items);
+        len.try_into().unwrap_or(usize::MAX)
     }
 }
 
 /// Cases that lie back to back. See [`Spec::cases`].
 #[derive(Clone, Debug)]
 pub struct Cases<'a> {
-    spec: &'a Spec,
+    lengths: Lengths,
     rest: &'a [u32],
 }
 
@@ -78,7 +100,7 @@ impl<'a> Iterator for Cases<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<&'a [u32]> {
-        let items = *self.rest.get(self.spec.item_count_at)?;
-        self.rest.split_off(..self.spec.case_len(items))
+        let items = *self.rest.get(self.lengths.item_count_at)?;
+        self.rest.split_off(..self.lengths.case(items))
     }
 }

@@ -1,7 +1,7 @@
 //! What each vertex is worth, and which moves win.
 
 use super::Forest;
-use super::fast::{Fast, Finished};
+use super::fast::{Fast, Node, Peeled, Reader};
 use crate::game::Refusal;
 use crate::memory::{OutOfMemory, Space};
 use crate::nimber::Nimber;
@@ -33,7 +33,7 @@ pub struct Vertex {
 pub struct Analysis {
     fast: Fast,
     vertices: Vec<Vertex>,
-    /// The index in `vertices` of each of the method's numbers.
+    /// The index in `vertices` of each of the method's nodes.
     places: Space<u32>,
     all_vertices: u32,
     value: Nimber,
@@ -50,29 +50,15 @@ impl Analysis {
     ///
     /// If it is not a forest.
     pub fn analyse(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
-        let vertices = &mut self.vertices;
-        vertices.clear();
-        vertices.try_reserve(Fast::most_number(forest))?;
-        // Until the second pass, these hold the method's own numbers and a move's own effect.
-        let walked = self.fast.walk(forest, |Finished { vertex, parent, value, children }| {
-            let parent = (parent != 0).then_some(parent);
-            vertices.push(Vertex { label: vertex, parent, value, leaves: value ^ children });
-        });
+        self.vertices.clear();
+        self.vertices.try_reserve((2 * forest.edges.len()).min(forest.vertices as usize))?;
+        let places = self.places.any(Fast::most_nodes(forest))?;
         self.all_vertices = forest.vertices;
-        self.value = match walked {
+        self.value = match self.fast.grundy(forest, Lister { vertices: &mut self.vertices, places })
+        {
             Err(Refusal::OutOfMemory) => return Err(OutOfMemory),
             value => value.expect("only legal forests are analysed"),
         };
-        vertices.reverse();
-        let places = self.places.any(Fast::most_number(forest) + 1)?;
-        for place in 0..vertices.len() {
-            let Vertex { label: number, parent, value, leaves: effect } = vertices[place];
-            places[number as usize] = place as u32;
-            let parent = parent.map(|parent| places[parent as usize]);
-            let above = parent.map_or(self.value, |parent| vertices[parent as usize].leaves);
-            let label = self.fast.label(forest, number);
-            vertices[place] = Vertex { label, parent, value, leaves: above ^ effect };
-        }
         Ok(())
     }
 
@@ -105,5 +91,28 @@ impl Analysis {
         let isolated_win = self.value == Nimber(1);
         let isolated = isolated_win.then_some(self).into_iter().flat_map(Self::isolated);
         linked.map(|vertex| vertex.label).chain(isolated)
+    }
+}
+
+/// Lists the vertices that have an edge, from the roots down.
+struct Lister<'a> {
+    vertices: &'a mut Vec<Vertex>,
+    places: &'a mut [u32],
+}
+
+impl Reader for Lister<'_> {
+    fn read<N: Node>(self, peeled: Peeled<'_, N>, labels: Option<&[u32]>, whole: Nimber) {
+        let has_children = |node: N| node.blocks() != N::zeroed();
+        let nodes = (0..).zip(peeled.nodes).skip(1);
+        let roots = nodes.filter(|&(_, &node)| node.link() == 0 && has_children(node));
+        for index in roots.map(|(index, _)| index).chain(peeled.order.iter().copied().rev()) {
+            let node = peeled.nodes[index as usize];
+            let parent = (node.link() != 0).then(|| self.places[node.link() as usize]);
+            let above = parent.map_or(whole, |parent| self.vertices[parent as usize].leaves);
+            let label = labels.map_or(index, |labels| labels[index as usize]);
+            let leaves = above ^ node.value() ^ node.children();
+            self.places[index as usize] = self.vertices.len() as u32;
+            self.vertices.push(Vertex { label, parent, value: node.value(), leaves });
+        }
     }
 }

@@ -75,12 +75,12 @@ struct ForestSolver {
 impl Solver for ForestSolver {
     #[inline]
     fn fast(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {
-        self.fast.grundy(Forest::from_case(case))
+        self.fast.grundy(Forest::from_case(case), ())
     }
 
     #[inline]
     fn fast_together(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) {
-        self.fast.grundy_of_tiny(cases, values);
+        self.fast.grundy_of_small(cases, values);
     }
 
     fn editorial(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {

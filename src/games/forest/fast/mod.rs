@@ -1,12 +1,12 @@
 //! The fast method: each trie collapses to one word, and the forest is solved in linear time.
 
+mod group;
 mod node;
 mod peel;
+mod queue;
 mod tiny;
 
 use fearless_simd::{Simd, dispatch};
-
-pub use peel::Finished;
 
 use super::Forest;
 use crate::game::{Cases, Refusal};
@@ -14,79 +14,108 @@ use crate::games::sort::Sorter;
 use crate::memory::Space;
 use crate::nimber::Nimber;
 use crate::simd::SimdLevel;
+use group::Group;
+pub use node::Node;
+pub use peel::Peeled;
 use peel::Peeler;
 use tiny::TinyForests;
 
 /// The method's reusable memory.
 #[derive(Debug, Default)]
 pub struct Fast {
-    peeler: Peeler,
+    narrow: Peeler<u64>,
+    wide: Peeler<u128>,
     tiny: Option<Box<TinyForests>>,
+    group: Option<Box<Group>>,
     renumbering: Renumbering,
 }
 
+/// Looks at a peeled forest, whatever the width of its nodes.
+pub trait Reader {
+    /// `labels` gives the label of each node, unless that is its index. `value` is the forest's.
+    fn read<N: Node>(self, peeled: Peeled<'_, N>, labels: Option<&[u32]>, value: Nimber);
+}
+
+impl Reader for () {
+    fn read<N: Node>(self, _: Peeled<'_, N>, _: Option<&[u32]>, _: Nimber) {}
+}
+
 impl Fast {
-    pub fn grundy(&mut self, forest: Forest<'_>) -> Result<Nimber, Refusal> {
-        self.walk(forest, |_| {})
+    /// The value of a forest. If it has an edge, `reader` sees it peeled.
+    pub fn grundy(&mut self, forest: Forest<'_>, reader: impl Reader) -> Result<Nimber, Refusal> {
+        if forest.edges.is_empty() {
+            return Ok(Nimber(forest.vertices % 2));
+        }
+        let (dense, labels) =
+            if is_sparse(forest) { self.renumbering.apply(forest)? } else { (forest, None) };
+        if dense.edges.len() >= dense.vertices as usize {
+            return Err(Refusal::Illegal);
+        }
+        let dropped = Nimber((forest.vertices - dense.vertices) % 2);
+        if let Some((peeled, value)) = peel(&mut self.narrow, dense)? {
+            reader.read(peeled, labels, value ^ dropped);
+            return Ok(value ^ dropped);
+        }
+        let (peeled, value) = peel(&mut self.wide, dense)?.expect("every field has 32 bits");
+        reader.read(peeled, labels, value ^ dropped);
+        Ok(value ^ dropped)
     }
 
-    /// Appends the values of the next cases, as long as they are tiny and legal.
-    pub fn grundy_of_tiny(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) {
-        // A group has a fixed cost, which a tiny case between large ones would not repay.
-        while cases.clone().take(4).filter(|case| TinyForests::takes(case)).count() == 4 {
-            let tiny = self.tiny.get_or_insert_default();
-            if dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, cases, values))
-                .is_none()
-            {
-                return;
+    /// The most nodes that a reader may see.
+    pub fn most_nodes(forest: Forest<'_>) -> usize {
+        1 + if is_sparse(forest) { 2 * forest.edges.len() } else { forest.vertices as usize }
+    }
+
+    /// Appends the values of the next cases, as long as they are small and legal.
+    pub fn grundy_of_small(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) {
+        // Solving together has a fixed cost, which a small case between large ones would not repay.
+        let next_are = |cases: &Cases<'_>, count, small: fn(&[u32]) -> bool| {
+            cases.clone().take(count).filter(|case| small(case)).count() == count
+        };
+        loop {
+            let mut rest = cases.clone();
+            let solved = if next_are(cases, 16, TinyForests::takes) {
+                let tiny = self.tiny.get_or_insert_default();
+                dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, &mut rest, values))
+            } else if next_are(cases, 2, Group::takes) {
+                self.solve_group(&mut rest, values)
+            } else {
+                None
+            };
+            match solved {
+                Some(()) => *cases = rest,
+                None => return,
             }
         }
     }
 
-    /// The value of a forest. Each vertex that has an edge goes to `finish`, by a number of at most
-    /// [`Fast::most_number`], from which [`Fast::label`] gives its label.
-    pub fn walk(
-        &mut self,
-        forest: Forest<'_>,
-        finish: impl FnMut(Finished),
-    ) -> Result<Nimber, Refusal> {
-        if forest.edges.is_empty() {
-            return Ok(Nimber(forest.vertices % 2));
-        }
-        let dense = if is_sparse(forest) { self.renumbering.apply(forest)? } else { forest };
-        if dense.edges.len() >= dense.vertices as usize {
-            return Err(Refusal::Illegal);
-        }
-        let peeler = &mut self.peeler;
-        let value =
-            dispatch!(SimdLevel::in_use().level, simd => peel(simd, peeler, dense, finish))?;
-        Ok(value ^ Nimber((forest.vertices - dense.vertices) % 2))
-    }
-
-    /// The largest number by which [`Fast::walk`] may call a vertex.
-    pub fn most_number(forest: Forest<'_>) -> usize {
-        if is_sparse(forest) { 2 * forest.edges.len() } else { forest.vertices as usize }
-    }
-
-    /// The label of a vertex of the forest that was last walked.
-    #[inline]
-    pub fn label(&self, forest: Forest<'_>, number: u32) -> u32 {
-        if is_sparse(forest) { self.renumbering.labels[number as usize] } else { number }
+    fn solve_group(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) -> Option<()> {
+        let (group, level) = (self.group.get_or_insert_default(), SimdLevel::in_use().level);
+        let joined = dispatch!(level, _ => group.join(cases))?;
+        let (peeled, _) = peel(&mut self.narrow, joined).ok()??;
+        dispatch!(level, _ => group.values(&peeled, values));
+        Some(())
     }
 }
 
-/// Peels with the narrowest nodes that hold the forest.
-#[inline(always)]
-fn peel<S: Simd>(
-    _: S,
-    peeler: &mut Peeler,
+/// The one place where peeling is compiled for each level of vector instructions.
+#[inline(never)]
+fn peel<'a, N: Node>(
+    peeler: &'a mut Peeler<N>,
     forest: Forest<'_>,
-    mut finish: impl FnMut(Finished),
-) -> Result<Nimber, Refusal> {
-    match peeler.solve::<u64>(forest, &mut finish)? {
-        Some(value) => Ok(value),
-        None => Ok(peeler.solve::<u128>(forest, finish)?.expect("every field has 32 bits")),
+) -> Result<Option<(Peeled<'a, N>, Nimber)>, Refusal> {
+    #[inline(always)]
+    fn with_value<'a, S: Simd, N: Node>(
+        simd: S,
+        peeler: &'a mut Peeler<N>,
+        forest: Forest<'_>,
+    ) -> Result<Option<(Peeled<'a, N>, Nimber)>, Refusal> {
+        let Some(peeled) = peeler.peel(simd, forest)? else { return Ok(None) };
+        let value = peeled.value();
+        Ok(Some((peeled, value)))
     }
+
+    dispatch!(SimdLevel::in_use().level, simd => with_value(simd, peeler, forest))
 }
 
 /// Whether a node for each vertex would cost far more than the edges do.
@@ -103,7 +132,7 @@ struct Renumbering {
 }
 
 impl Renumbering {
-    fn apply(&mut self, forest: Forest<'_>) -> Result<Forest<'_>, Refusal> {
+    fn apply(&mut self, forest: Forest<'_>) -> Result<(Forest<'_>, Option<&[u32]>), Refusal> {
         let count = 2 * forest.edges.len();
         let sorted = self.sorter.sort(forest.edges, |&edge| edge)?;
         let (ends, labels) = (self.ends.any(count)?, self.labels.any(count + 1)?);
@@ -118,6 +147,6 @@ impl Renumbering {
         if labels[vertices] > forest.vertices {
             return Err(Refusal::Illegal);
         }
-        Ok(Forest { vertices: vertices as u32, edges: ends.as_chunks().0 })
+        Ok((Forest { vertices: vertices as u32, edges: ends.as_chunks().0 }, Some(labels)))
     }
 }

@@ -51,12 +51,6 @@ pub trait Node:
         (self >> Self::LINK_AT).low_bits()
     }
 
-    /// This node with its link alone.
-    #[inline(always)]
-    fn only_link(self) -> Self {
-        self >> Self::LINK_AT << Self::LINK_AT
-    }
-
     #[inline(always)]
     fn degree(self) -> u32 {
         self.low_bits() & u32::MAX >> (u32::BITS - Self::BLOCKS_AT)
@@ -73,26 +67,31 @@ pub trait Node:
         self & Self::from(Self::MOST_VERTICES) << Self::BLOCKS_AT
     }
 
-    /// The mask and the value of a vertex whose children are all peeled, both in the place of
-    /// `blocks`. This is the whole theory of the game: see `docs/games.md`.
+    /// The mask and the value of a vertex whose children are all peeled, in the places of `blocks`
+    /// and `children`. This is the whole theory of the game: see `docs/games.md`.
     #[inline(always)]
-    fn mask_and_value(self) -> (Self, Self) {
+    fn as_child(self) -> [Self; 2] {
         let mask = self.blocks().plus(Self::from(1) << Self::BLOCKS_AT);
         // `mask & !blocks` is the lowest bit of `mask`.
-        (mask, (self >> Self::LABEL_BITS | !self) & mask)
+        [mask, ((self >> Self::LABEL_BITS | !self) & mask) << Self::LABEL_BITS]
+    }
+
+    /// This node, with a child taken into account.
+    #[inline(always)]
+    fn absorb(self, [mask, value]: [Self; 2]) -> Self {
+        (self | mask) ^ value
     }
 
     /// The value of a vertex whose children are all peeled.
     #[inline(always)]
     fn value(self) -> Nimber {
-        Nimber((self.mask_and_value().1 >> Self::BLOCKS_AT).low_bits())
+        self.as_child()[1].children()
     }
 
-    /// This node, with a finished child taken into account.
+    /// What a vertex of a peeled forest adds to the forest's value.
     #[inline(always)]
-    fn absorb(self, child: Self) -> Self {
-        let (mask, value) = child.mask_and_value();
-        (self | mask) ^ value << Self::LABEL_BITS
+    fn value_if_root(self) -> u32 {
+        if self.link() == 0 { self.value().0 } else { 0 }
     }
 }
 

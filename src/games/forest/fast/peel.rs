@@ -1,178 +1,125 @@
-//! Solves one forest by peeling leaves into their one neighbour, with no adjacency lists.
-//!
-//! No loop here branches on the shape of the forest, so the processor overlaps many vertices.
+//! Solves a forest by peeling it towards its roots, after a first peeling that finds them.
+
+use fearless_simd::Simd;
 
 use super::node::{Node, add_edges};
+use super::queue::{Batch, Cargo, Queue, STEP};
 use crate::game::Refusal;
 use crate::games::forest::Forest;
 use crate::memory::Space;
 use crate::nimber::Nimber;
 
-/// Keeps a vertex's degree from ever falling to 1.
+/// A root gets this much more degree, and so never becomes a leaf.
 const SPARED: u32 = 2;
-
-/// A vertex with an edge, as it is finished: after all of its children.
-#[derive(Clone, Copy, Debug)]
-pub struct Finished {
-    pub vertex: u32,
-    /// 0 for a root.
-    pub parent: u32,
-    pub value: Nimber,
-    /// The xor of its children's values.
-    pub children: Nimber,
-}
 
 /// The memory that peeling reuses.
 #[derive(Debug, Default)]
-pub struct Peeler {
-    /// Nodes of any width.
-    nodes: Space<u128>,
+pub struct Peeler<N> {
+    nodes: Space<N>,
+    /// For the first peeling.
+    copy: Space<N>,
     queue: Space<u32>,
-    climb: Space<[u32; 2]>,
+    batch: Space<Batch<N>>,
 }
 
-impl Peeler {
-    /// The value of a forest that has an edge, and fewer edges than vertices. Gives `None`, before
-    /// it finishes any vertex, if `N` is too narrow for it.
+/// A forest in which each vertex has taken in all of its children.
+#[derive(Debug)]
+pub struct Peeled<'a, N> {
+    /// By label. The link is the parent, or 0 in a root.
+    pub nodes: &'a [N],
+    /// All vertices but the roots, each before its parent.
+    pub order: &'a [u32],
+}
+
+impl<N: Node> Peeler<N> {
+    /// Peels a forest that has fewer edges than vertices, or gives `None` if `N` is too narrow.
     #[inline(always)]
-    pub fn solve<N: Node>(
+    pub fn peel<S: Simd>(
         &mut self,
+        simd: S,
         forest: Forest<'_>,
-        mut finish: impl FnMut(Finished),
-    ) -> Result<Option<Nimber>, Refusal> {
+    ) -> Result<Option<Peeled<'_, N>>, Refusal> {
         if forest.vertices > N::MOST_VERTICES {
             return Ok(None);
         }
-        let vertices = forest.vertices as usize;
-        let words = ((vertices + 1) * size_of::<N>()).div_ceil(size_of::<u128>());
-        let nodes: &mut [N] = bytemuck::cast_slice_mut(self.nodes.zeroed(words)?);
-        let nodes = &mut nodes[..=vertices];
+        let len = forest.vertices as usize + 1;
+        let (nodes, vertices) = (self.nodes.zeroed(len)?, self.queue.any(len + STEP)?);
+        let mut queue = Queue { simd, batch: &mut self.batch.any(1)?[0], vertices, len: 0 };
         add_edges(nodes, forest.edges).ok_or(Refusal::Illegal)?;
 
-        let trees = vertices - forest.edges.len();
-        if trees == 1 {
+        let is_one_tree = forest.edges.len() + 2 == len;
+        if is_one_tree {
             nodes[1] = nodes[1].plus(SPARED.into());
-        }
-        let Some(mut queue) = Queue::of_leaves(nodes, self.queue.any(vertices + 1)?) else {
-            return Ok(None);
-        };
-        let mut finish = |vertex: u32, parent: u32, node: N| {
-            finish(Finished { vertex, parent, value: node.value(), children: node.children() });
-        };
-        let value = if trees == 1 {
-            one_tree(nodes, &mut queue, &mut finish)
         } else {
-            many_trees(nodes, &mut queue, self.climb.any(vertices + 1)?, &mut finish)
-        };
-        value.map(Some).ok_or(Refusal::Illegal)
+            let copy = self.copy.any(len)?;
+            copy.copy_from_slice(nodes);
+            if !queue.peel_all::<Smallest>(copy) {
+                return Ok(None);
+            }
+            copy[0] = SPARED.into();
+            queue.fill(copy, 0);
+            for &centre in &queue.vertices[..queue.len] {
+                let root = &mut nodes[Smallest::label(centre, copy[centre as usize]) as usize];
+                *root = root.plus(SPARED.into());
+            }
+        }
+        if !queue.peel_all::<Value>(nodes) {
+            return Ok(None);
+        }
+        // The edges of a cycle are never peeled. Where one tree is expected, the others have no
+        // root, and their extra last step could make up for a loop at vertex 1.
+        if queue.len != forest.edges.len() || (is_one_tree && nodes[1].degree() != SPARED) {
+            return Err(Refusal::Illegal);
+        }
+        Ok(Some(Peeled { nodes, order: &queue.vertices[..queue.len] }))
     }
 }
 
-/// The vertices in the order in which they become leaves.
-struct Queue<'a> {
-    vertices: &'a mut [u32],
-    len: usize,
-    /// How many vertices never enter, as they have no edge.
-    isolated: usize,
-}
-
-impl<'a> Queue<'a> {
-    /// The first leaves, or `None` if a degree has overflowed.
+impl<N: Node> Peeled<'_, N> {
+    /// The value of the whole forest.
     #[inline(always)]
-    fn of_leaves<N: Node>(nodes: &[N], vertices: &'a mut [u32]) -> Option<Self> {
-        let (mut all, mut isolated) = (N::zeroed(), 0);
-        for &node in &nodes[1..] {
-            all = all | node;
-            isolated += usize::from(node == N::zeroed());
+    pub fn value(&self) -> Nimber {
+        if self.order.len() + 2 == self.nodes.len() {
+            return self.nodes[1].value();
         }
-        let mut len = 0;
-        for (vertex, node) in (0..).zip(nodes) {
-            vertices[len] = vertex;
-            len += usize::from(node.degree() == 1);
-        }
-        (all.blocks() == N::zeroed()).then_some(Self { vertices, len, isolated })
+        Nimber(self.nodes[1..].iter().fold(0, |value, node| value ^ node.value_if_root()))
     }
+}
 
-    /// Peels until no leaf is left. `merge` takes a leaf, its node and its neighbour's node, and
-    /// gives the new state of both. The last vertex of a tree has node 0 for its neighbour.
+/// The mask and the value of a subtree.
+struct Value;
+
+impl Cargo for Value {
     #[inline(always)]
-    fn peel<N: Node>(&mut self, nodes: &mut [N], mut merge: impl FnMut(u32, &mut N, N) -> N) {
-        let (mut next, mut len) = (0, self.len);
-        while next < len {
-            let leaf = self.vertices[next];
-            let neighbour = nodes[leaf as usize].link();
-            let detached = nodes[neighbour as usize].minus(N::edge_to(leaf));
-            nodes[neighbour as usize] = merge(leaf, &mut nodes[leaf as usize], detached);
-            nodes[0] = N::zeroed();
-            self.vertices[len] = neighbour;
-            len += usize::from(detached.degree() == 1);
-            next += 1;
-        }
-        self.len = len;
+    fn pack<N: Node>(_: u32, node: N) -> [N; 2] {
+        node.as_child()
+    }
+
+    #[inline(always)]
+    fn unpack<N: Node>(neighbour: N, child: [N; 2]) -> N {
+        neighbour.absorb(child)
     }
 }
 
-/// With one tree the root is vertex 1, so values are found as the leaves are peeled towards it.
-#[inline(always)]
-fn one_tree<N: Node>(
-    nodes: &mut [N],
-    queue: &mut Queue<'_>,
-    finish: &mut impl FnMut(u32, u32, N),
-) -> Option<Nimber> {
-    queue.peel(nodes, |leaf, &mut node, parent| {
-        finish(leaf, node.link(), node);
-        parent.absorb(node)
-    });
-    finish(1, 0, nodes[1]);
-    // The vertices of a cycle never become leaves.
-    (queue.len == nodes.len() - 2 && nodes[1].degree() == SPARED).then(|| nodes[1].value())
+/// The smallest label peeled so far. It is kept in `blocks`, inverted so that 0 stands for none.
+struct Smallest;
+
+impl Smallest {
+    #[inline(always)]
+    fn label<N: Node>(vertex: u32, node: N) -> u32 {
+        vertex.min(N::MOST_VERTICES - (node.blocks() >> N::BLOCKS_AT).low_bits())
+    }
 }
 
-/// With several trees the roots are unknown. Peeling each tree to its centre finds its smallest
-/// label, and gives every vertex its true parent, but for those between the root and the centre.
-#[inline(always)]
-fn many_trees<N: Node>(
-    nodes: &mut [N],
-    queue: &mut Queue<'_>,
-    climb: &mut [[u32; 2]],
-    finish: &mut impl FnMut(u32, u32, N),
-) -> Option<Nimber> {
-    // Meanwhile `blocks` holds the smallest label peeled into a vertex, inverted so that 0 is none.
-    let inverted = |label: u32| (!N::from(label) << N::BLOCKS_AT).blocks();
-    let mut len = 0;
-    queue.peel(nodes, |leaf, node, neighbour| {
-        let smallest = node.blocks().max(inverted(leaf));
-        climb[len] = [N::MOST_VERTICES - (smallest >> N::BLOCKS_AT).low_bits(), 0];
-        len += usize::from(node.link() == 0);
-        *node = node.only_link();
-        neighbour ^ neighbour.blocks() ^ neighbour.blocks().max(smallest)
-    });
-    if queue.len + queue.isolated != nodes.len() - 1 {
-        return None;
+impl Cargo for Smallest {
+    #[inline(always)]
+    fn pack<N: Node>(leaf: u32, node: N) -> [N; 2] {
+        [node.blocks().max((!N::from(leaf) << N::BLOCKS_AT).blocks()), N::zeroed()]
     }
 
-    // Climb from all roots to their centres at once, and detach each vertex on the way.
-    let mut next = 0;
-    while next < len {
-        let [vertex, _parent] = climb[next];
-        let further = std::mem::replace(&mut nodes[vertex as usize], N::zeroed()).link();
-        climb[len] = [further, vertex];
-        len += usize::from(further != 0);
-        next += 1;
+    #[inline(always)]
+    fn unpack<N: Node>(neighbour: N, [smallest, _]: [N; 2]) -> N {
+        // With the other fields equal, whole words compare as this field does.
+        neighbour.max(neighbour ^ neighbour.blocks() | smallest)
     }
-
-    for &vertex in &queue.vertices[..queue.len] {
-        let node = nodes[vertex as usize];
-        nodes[node.link() as usize] = nodes[node.link() as usize].absorb(node);
-        if node.link() != 0 {
-            finish(vertex, node.link(), node);
-        }
-    }
-    nodes[0] = N::zeroed();
-    for &[vertex, parent] in climb[..len].iter().rev() {
-        let node = nodes[vertex as usize];
-        nodes[parent as usize] = nodes[parent as usize].absorb(node);
-        finish(vertex, parent, node);
-    }
-    Some(nodes[0].children() ^ Nimber(queue.isolated as u32 % 2))
 }

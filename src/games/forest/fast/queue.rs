@@ -1,0 +1,134 @@
+//! Peels leaves into their one neighbour until none is left, with no adjacency lists.
+//!
+//! No loop here branches on the shape of the forest. Leaves go in batches through stages that
+//! either load, or compute on vectors, or store, so the processor overlaps many of them.
+
+use bytemuck::Zeroable;
+use fearless_simd::prelude::*;
+
+use super::node::Node;
+
+/// The most leaves in a batch.
+const BATCH: usize = 256;
+/// Batches are multiples of this, which is a multiple of every vector's lanes. The queue needs as
+/// much room past its end.
+pub const STEP: usize = 16;
+
+/// What a leaf tells its neighbour.
+pub trait Cargo {
+    /// Sums up a leaf.
+    fn pack<N: Node>(leaf: u32, node: N) -> [N; 2];
+
+    /// Adds that to its neighbour.
+    fn unpack<N: Node>(neighbour: N, cargo: [N; 2]) -> N;
+}
+
+/// One batch on its way through the stages.
+#[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C, align(64))]
+pub struct Batch<N> {
+    vertices: [u32; BATCH],
+    degrees: [u32; BATCH],
+    edges: [N; BATCH],
+    cargo: [[N; BATCH]; 2],
+}
+
+/// Vertices, in the order in which they become leaves.
+pub struct Queue<'a, S, N> {
+    pub simd: S,
+    pub batch: &'a mut Batch<N>,
+    pub vertices: &'a mut [u32],
+    pub len: usize,
+}
+
+impl<S: Simd, N: Node> Queue<'_, S, N> {
+    /// Starts again with the vertices of this degree, and returns the OR of all nodes.
+    #[inline(always)]
+    pub fn fill(&mut self, nodes: &[N], degree: u32) -> N {
+        let mut all = N::zeroed();
+        self.len = 0;
+        for (index, nodes) in nodes.chunks(BATCH).enumerate() {
+            for (at, vertex) in self.batch.vertices.iter_mut().enumerate() {
+                *vertex = (index * BATCH + at) as u32;
+            }
+            for (degree, &node) in self.batch.degrees.iter_mut().zip(nodes) {
+                (*degree, all) = (node.degree(), all | node);
+            }
+            let padded = nodes.len().next_multiple_of(STEP);
+            self.batch.degrees[nodes.len()..padded].fill(u32::MAX);
+            self.append(padded, degree);
+        }
+        all
+    }
+
+    /// Peels all leaves, and those that this makes. If a degree has overflowed, it gives `false`.
+    ///
+    /// The last vertex of a tree is peeled into node 0, unless the last two meet in one batch and
+    /// are peeled into each other. Either way they end with degree 0, and hold all the cargo.
+    #[inline(always)]
+    pub fn peel_all<C: Cargo>(&mut self, nodes: &mut [N]) -> bool {
+        if self.fill(nodes, 1).blocks() != N::zeroed() {
+            return false;
+        }
+        let mut next = 0;
+        while next < self.len {
+            let waiting = self.len - next;
+            // This degree keeps node 0 from becoming a leaf.
+            nodes[0] = N::from(2 * BATCH as u32);
+            if waiting >= STEP {
+                let count = waiting.min(BATCH) / STEP * STEP;
+                self.peel_batch::<C>(nodes, next, count);
+                next += count;
+            } else {
+                self.peel_one::<C>(nodes, self.vertices[next]);
+                next += 1;
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn peel_one<C: Cargo>(&mut self, nodes: &mut [N], leaf: u32) {
+        let node = nodes[leaf as usize];
+        let neighbour = &mut nodes[node.link() as usize];
+        let detached = neighbour.minus(N::edge_to(leaf));
+        *neighbour = C::unpack(detached, C::pack(leaf, node));
+        self.vertices[self.len] = node.link();
+        self.len += usize::from(detached.degree() == 1);
+    }
+
+    #[inline(always)]
+    fn peel_batch<C: Cargo>(&mut self, nodes: &mut [N], first: usize, count: usize) {
+        let Batch { vertices: neighbours, degrees, edges, cargo } = &mut *self.batch;
+        let leaves = &self.vertices[first..][..count.min(BATCH)];
+        for at in 0..leaves.len() {
+            edges[at] = nodes[leaves[at] as usize];
+        }
+        for at in 0..leaves.len() {
+            let node = std::mem::replace(&mut edges[at], N::edge_to(leaves[at]));
+            neighbours[at] = node.link();
+            [cargo[0][at], cargo[1][at]] = C::pack(leaves[at], node);
+        }
+        for at in 0..leaves.len() {
+            let neighbour = &mut nodes[neighbours[at] as usize];
+            let detached = neighbour.minus(edges[at]);
+            *neighbour = C::unpack(detached, [cargo[0][at], cargo[1][at]]);
+            degrees[at] = detached.degree();
+        }
+        self.append(count, 1);
+    }
+
+    /// Appends those of the batch's first `count` vertices that have this degree.
+    #[inline(always)]
+    fn append(&mut self, count: usize, degree: u32) {
+        let (simd, lanes, mut len) = (self.simd, S::u32s::LEN, self.len);
+        for at in (0..count.min(BATCH) / lanes).map(|index| index * lanes) {
+            let wanted =
+                S::u32s::from_slice(simd, &self.batch.degrees[at..][..lanes]).simd_eq(degree);
+            let vertices = S::u32s::from_slice(simd, &self.batch.vertices[at..][..lanes]);
+            vertices.compress(wanted).store_slice(&mut self.vertices[len..][..lanes]);
+            len += wanted.to_bitmask().count_ones() as usize;
+        }
+        self.len = len;
+    }
+}
