@@ -52,6 +52,7 @@ pub mod generate;
 pub mod judge;
 #[cfg(unix)]
 pub mod stress;
+pub mod throughput;
 pub mod verify;
 
 // The short way in.

@@ -37,6 +37,7 @@ enum Command {
     Judge(commands::judge::Args),
     #[cfg(unix)]
     Stress(commands::stress::Args),
+    Bench(commands::bench::Args),
     Completions(commands::completions::Args),
 }
 
@@ -57,6 +58,7 @@ fn main() -> ExitCode {
         Command::Judge(args) => args.run(),
         #[cfg(unix)]
         Command::Stress(args) => args.run(),
+        Command::Bench(args) => args.run(),
         Command::Completions(args) => args.run(Cli::command()),
     };
     outcome.unwrap_or_else(Status::report).into()

@@ -45,7 +45,12 @@ impl From<Status> for ExitCode {
     }
 }
 
-/// Prints an error. Unlike `eprintln!`, it does not panic if standard error is closed.
+/// Prints an error.
 pub fn print_error(message: impl Display) {
-    io::stderr().write_all(format!("error: {message}\n").as_bytes()).ok();
+    print_note(format_args!("error: {message}"));
+}
+
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub fn print_note(message: impl Display) {
+    io::stderr().write_all(format!("{message}\n").as_bytes()).ok();
 }

@@ -1,0 +1,286 @@
+//! `grundy bench`.
+
+mod plot;
+mod table;
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use bytesize::ByteSize;
+use grundy::Method;
+use grundy::engine::{Options, Work};
+use grundy::game::Game;
+use grundy::generate::MIXED;
+use grundy::input::{Name, Source};
+use grundy::throughput::{self, Error, Measurement, Plan, Report, Workload};
+
+use crate::options::GameArg;
+use crate::output::Output;
+use crate::progress::Progress;
+use crate::status::{self, Status};
+
+const EXAMPLES: &str = "Examples:
+  grundy bench --jobs 1,2,4 --plot speed.svg
+  grundy bench tests.zip --against './solution'
+  grundy bench --format json -o old.json && grundy bench --baseline old.json";
+
+/// Measure throughput and scaling, alone or against another solver
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files, folders and archives, each measured by itself [default: generated workloads]
+    #[arg(value_name = "PATH", conflicts_with = "Generated")]
+    paths: Vec<PathBuf>,
+
+    /// The thread counts to try, besides 1 [default: powers of two, and all cores]
+    #[arg(short, long, value_name = "N,...", value_delimiter = ',')]
+    jobs: Vec<NonZeroUsize>,
+
+    /// The least number of timed runs of each thing, after one to warm up
+    #[arg(long, value_name = "N", default_value = "7")]
+    runs: NonZeroUsize,
+
+    /// Race this command, or this one source file, on the same input, and check its answers
+    #[cfg(unix)]
+    #[arg(long, value_name = "COMMAND")]
+    against: Option<String>,
+
+    /// Exit with 1 if anything is slower than in this JSON report, beyond the noise
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<PathBuf>,
+
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Write the report to this file, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Draw the throughput, or with --against the ratios
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+
+    /// The method to time
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+
+    #[command(flatten)]
+    game: GameArg,
+
+    #[command(flatten)]
+    generated: Generated,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Generated workloads")]
+struct Generated {
+    /// The shapes, as in `gen --list-shapes`
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = MIXED)]
+    shape: Vec<String>,
+
+    /// The sizes of a case [default: the statement's largest, 1000 and 12]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
+    size: Vec<u32>,
+
+    /// The size of each workload
+    #[arg(long, value_name = "SIZE", default_value = "32MB")]
+    bytes: ByteSize,
+
+    /// The seed of their cases
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Table,
+    Json,
+    Markdown,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<Status> {
+        #[cfg(unix)]
+        crate::signals::end_gently();
+        let baseline = self.baseline.as_deref().map(read_report).transpose()?;
+        let mut output = Output::create(self.output.as_deref(), &self.paths)?;
+        let plot = self.plot.as_deref().map(|path| Output::create(Some(path), &self.paths));
+        let plot = plot.transpose()?;
+
+        let mut workloads = Vec::new();
+        let mut status = match self.measure_all(&mut workloads) {
+            Ok(()) => Status::Success,
+            Err(_) if is_interrupted() => Status::Interrupted,
+            Err(error) if matches!(error.downcast_ref(), Some(Error::WrongAnswer(_))) => {
+                status::print_error(error);
+                return Ok(Status::Finding);
+            }
+            Err(error) => return Err(error),
+        };
+        let report = Report::new(workloads);
+        let text = match self.format {
+            Format::Json => serde_json::to_string_pretty(&report)? + "\n",
+            format => table::render(&report, format == Format::Markdown),
+        };
+        output.write_all(text.as_bytes())?;
+        if status == Status::Interrupted {
+            return Ok(status);
+        }
+        output.commit()?;
+        if let Some(mut plot) = plot {
+            plot.write_all(plot::draw(&report).as_bytes())?;
+            plot.commit()?;
+        }
+        warn_of_noise(&report);
+        if let Some(baseline) = baseline {
+            status = check_against(&baseline, &report)?;
+        }
+        Ok(status)
+    }
+
+    fn measure_all(&self, results: &mut Vec<Measurement>) -> anyhow::Result<()> {
+        let options = Options { method: self.method, ..self.game.options() };
+        let plan = Plan { options, threads: self.thread_counts(), rounds: self.runs };
+        #[cfg(unix)]
+        let own_command = self.own_command(&plan)?;
+        #[cfg(unix)]
+        let launches = throughput::Launches::new(&plan, &own_command, self.rival()?.as_deref())?;
+
+        let mut progress = Progress::new(None);
+        let mut tick = |work: Work| {
+            progress.advance(work.bytes, work.cases);
+            if is_interrupted() { Err(Error::Interrupted) } else { Ok(()) }
+        };
+        let mut measure = |workload: Workload| {
+            results.push(throughput::measure(&workload, &plan, &mut tick)?);
+            #[cfg(unix)]
+            launches.complete(&workload, results.last_mut().expect("it was just pushed"))?;
+            anyhow::Ok(())
+        };
+        if !self.paths.is_empty() {
+            return self.paths.iter().try_for_each(|path| measure(Workload::at(path)?));
+        }
+        let mut games = plan.options.games.clone();
+        #[cfg(unix)]
+        if self.against.is_some() && games.len() > 1 {
+            games = games_of_rival(&launches, &games)?;
+        }
+        let Generated { shape, size, bytes, seed } = &self.generated;
+        for game in games.drain(..) {
+            let usual_sizes = [game.limits().most_size as u32, 1000, 12];
+            for &size in if size.is_empty() { &usual_sizes } else { &size[..] } {
+                for shape in shape {
+                    measure(Workload::generate(game, shape, size, *seed, bytes.as_u64())?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn thread_counts(&self) -> Vec<NonZeroUsize> {
+        if !self.jobs.is_empty() {
+            return self.jobs.clone();
+        }
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let powers = (0..=cores.ilog2()).filter_map(|bits| NonZeroUsize::new(1 << bits));
+        powers.chain([cores]).collect()
+    }
+}
+
+#[cfg(unix)]
+impl Args {
+    fn rival(&self) -> anyhow::Result<Option<Vec<std::ffi::OsString>>> {
+        let Some(command) = &self.against else { return Ok(None) };
+        let words = shlex::split(command).filter(|words| !words.is_empty());
+        let words = words.context("--against needs a command, with its quotes closed")?;
+        Ok(Some(words.into_iter().map(Into::into).collect()))
+    }
+
+    /// This binary's `solve`, with the settings that are being measured.
+    fn own_command(
+        &self,
+        plan: &Plan,
+    ) -> anyhow::Result<impl Fn(&Path, NonZeroUsize) -> Vec<std::ffi::OsString>> {
+        let method = clap::ValueEnum::to_possible_value(&self.method).expect("none is hidden");
+        let simd = grundy::simd::SimdLevel::in_use();
+        let mut flags = format!("solve --no-names --simd {simd} --method {}", method.get_name());
+        if let [game] = plan.options.games[..] {
+            flags += &format!(" --game {}", game.spec().name);
+        }
+        let binary = std::env::current_exe()?;
+        Ok(move |path: &Path, threads| {
+            let flags = format!("{flags} --jobs {threads} --");
+            let flags = flags.split(' ').map(AsRef::as_ref);
+            let words = [binary.as_os_str()].into_iter().chain(flags).chain([path.as_os_str()]);
+            words.map(Into::into).collect()
+        })
+    }
+}
+
+/// Those of `games` whose cases the other solver answers.
+#[cfg(unix)]
+fn games_of_rival(
+    launches: &throughput::Launches<'_>,
+    games: &[&'static dyn Game],
+) -> Result<Vec<&'static dyn Game>, Error> {
+    let mut solved = Vec::new();
+    for &game in games {
+        if launches.rival_solves(&Workload::generate(game, MIXED, 5, 0, 1)?)? {
+            solved.push(game);
+        }
+    }
+    let none = || Error::WrongAnswer("the other solver fails on a small case of every game".into());
+    Some(solved).filter(|solved| !solved.is_empty()).ok_or_else(none)
+}
+
+fn is_interrupted() -> bool {
+    #[cfg(unix)]
+    return grundy::process::is_interrupted();
+    #[cfg(not(unix))]
+    false
+}
+
+fn read_report(path: &Path) -> anyhow::Result<Report> {
+    let read =
+        || anyhow::Ok(Report::from_json(&Source::open(path)?.decoded().into_bytes(1 << 26)?)?);
+    read().with_context(|| format!("{} is no report of `bench --format json`", Name::from(path)))
+}
+
+fn warn_of_noise(report: &Report) {
+    for workload in &report.workloads {
+        let ratios = workload.against.iter().flat_map(|race| &race.times_faster);
+        let samples = workload.scaling.iter().map(|run| &run.seconds).chain(ratios);
+        let noisy = samples.filter(|sample| sample.is_noisy()).map(|sample| sample.spread);
+        if let Some(spread) = noisy.max_by(f64::total_cmp) {
+            status::print_note(format_args!(
+                "warning: {}: runs differ by {:.0}%; close other programs, or raise --runs",
+                workload.name,
+                100.0 * spread
+            ));
+        }
+    }
+}
+
+fn check_against(baseline: &Report, report: &Report) -> anyhow::Result<Status> {
+    let changes = throughput::compare(baseline, report);
+    ensure!(
+        !changes.is_empty(),
+        "the baseline has none of these workloads, so nothing was compared"
+    );
+    for change in &changes {
+        status::print_note(format_args!(
+            "{}: {}, -j {}: {:.2} times the baseline's time (noise explains up to {:.2})",
+            if change.is_regression { "regression" } else { "ok" },
+            change.name,
+            change.threads,
+            change.time_ratio,
+            change.tolerated_ratio
+        ));
+    }
+    let has_regression = changes.iter().any(|change| change.is_regression);
+    Ok(if has_regression { Status::Finding } else { Status::Success })
+}

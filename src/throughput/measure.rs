@@ -1,0 +1,199 @@
+//! Times the engine within this process.
+
+use std::hint::black_box;
+use std::io::{self, BufReader};
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+use super::{Error, Measurement, Sample, Scaling, Stages, Workload};
+use crate::engine::{Batch, Digest, Engine, Options, Part, Work};
+use crate::game::Method;
+use crate::input::{Name, Source};
+use crate::records::{Format, Records};
+use crate::suite::Suite;
+use crate::workers::Workers;
+
+/// A quick workload gets more rounds than were asked for, up to this many or this long.
+const MOST_EXTRA_ROUNDS: (usize, Duration) = (200, Duration::from_millis(500));
+const READ_BYTES: usize = 4 << 20;
+
+/// How to measure.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// How the engine reads and solves.
+    pub options: Options,
+    /// The counts of threads to try. One thread is always tried, as all else is compared with it.
+    pub threads: Vec<NonZeroUsize>,
+    /// The least number of timed rounds.
+    pub rounds: NonZeroUsize,
+}
+
+impl Plan {
+    pub(super) fn thread_counts(&self) -> Vec<NonZeroUsize> {
+        let mut counts = [&self.threads[..], &[NonZeroUsize::MIN]].concat();
+        counts.sort_unstable();
+        counts.dedup();
+        counts
+    }
+}
+
+/// Measures one workload. `tick` is called between runs, and may end the measurement.
+///
+/// ```
+/// use std::num::NonZeroUsize;
+///
+/// use grundy::throughput::{Plan, Workload, measure};
+/// use grundy::{engine::Options, registry::GAMES};
+///
+/// let plan = Plan { options: Options::new(GAMES), threads: vec![], rounds: NonZeroUsize::MIN };
+/// let workload = Workload::at("datasets/forest/small.in".as_ref())?;
+/// assert_eq!(measure(&workload, &plan, &mut |_| Ok(()))?.cases, 4);
+/// # Ok::<(), grundy::throughput::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If an input is not valid, or a run's values differ from the editorial method's.
+pub fn measure(
+    workload: &Workload,
+    plan: &Plan,
+    tick: &mut dyn FnMut(Work) -> Result<(), Error>,
+) -> Result<Measurement, Error> {
+    let suite = Suite::new([&workload.path], &plan.options.games);
+    let second_opinion = Options { method: Method::Editorial, ..plan.options.clone() };
+    let expected = run(&Engine::new(second_opinion, Workers::all_cores()), &suite, tick)?;
+    let Work { bytes, cases, .. } = expected.work;
+    if cases == 0 {
+        return Err(Error::Unfit(workload.path.as_path().into(), "there is no case in it"));
+    }
+
+    let counts = plan.thread_counts();
+    let engine = |&threads| Engine::new(plan.options.clone(), Workers::new(threads));
+    let engines: Vec<_> = counts.iter().map(engine).collect();
+    let mut round = || {
+        let mut runs = Vec::new();
+        for engine in &engines {
+            let timed = run(engine, &suite, &mut |_| Ok(()))?;
+            if timed.checksum != expected.checksum {
+                let name = &workload.name;
+                let message = format!("{name}: the values differ from the editorial method's");
+                return Err(Error::WrongAnswer(message));
+            }
+            tick(timed.work)?;
+            runs.push(timed);
+        }
+        Ok((read(&suite)?, runs))
+    };
+    round()?;
+    let (start, mut rounds) = (Instant::now(), Vec::new());
+    while rounds.len() < plan.rounds.get()
+        || (rounds.len() < MOST_EXTRA_ROUNDS.0 && start.elapsed() < MOST_EXTRA_ROUNDS.1)
+    {
+        rounds.push(round()?);
+    }
+
+    let over_rounds =
+        |of: &dyn Fn(&[Run]) -> f64| Sample::of(rounds.iter().map(|(_, runs)| of(runs)));
+    let stage = |of: fn(&Run) -> Duration| over_rounds(&|runs| of(&runs[0]).as_secs_f64()).median;
+    let scaling = |(index, threads): (usize, &NonZeroUsize)| {
+        let seconds = over_rounds(&|runs| runs[index].wall.as_secs_f64());
+        Scaling {
+            threads: threads.get(),
+            seconds,
+            bytes_per_second: bytes as f64 / seconds.median,
+            cases_per_second: cases as f64 / seconds.median,
+            speed_up: over_rounds(&|runs| runs[0].wall.div_duration_f64(runs[index].wall)).median,
+            peak_memory_bytes: None,
+        }
+    };
+    Ok(Measurement {
+        name: workload.name.clone(),
+        bytes,
+        cases,
+        read_seconds: Sample::of(rounds.iter().map(|(read, _)| read.as_secs_f64())),
+        stage_seconds: Stages {
+            read: stage(|run| run.serial().saturating_sub(run.work.split) + run.work.unpack),
+            scan: stage(|run| run.work.scan),
+            split: stage(|run| run.work.split),
+            solve: stage(|run| run.work.solve),
+            write: stage(|run| run.work.digest),
+        },
+        serial_share: over_rounds(&|runs| runs[0].serial().div_duration_f64(runs[0].wall)).median,
+        scaling: counts.iter().enumerate().map(scaling).collect(),
+        against: None,
+    })
+}
+
+struct Run {
+    wall: Duration,
+    work: Work,
+    checksum: u64,
+}
+
+impl Run {
+    /// For a run on one thread: all the time that workers could not have shared.
+    fn serial(&self) -> Duration {
+        let Work { unpack, scan, solve, digest, .. } = self.work;
+        self.wall.saturating_sub(unpack + scan + solve + digest)
+    }
+}
+
+fn run(
+    engine: &Engine,
+    suite: &Suite,
+    tick: &mut dyn FnMut(Work) -> Result<(), Error>,
+) -> Result<Run, Error> {
+    let digest = Checked(Records::new(Format::Plain, &engine.options().games));
+    let (start, mut work, mut checksum) = (Instant::now(), Work::default(), 0_u64);
+    let sink = |part: Part<'_, Checked>| {
+        work += part.work;
+        checksum = checksum.wrapping_add(black_box(part.output).1);
+        match part.end {
+            Some(Err(error)) => return Err(Error::Input(part.input.clone(), error.into())),
+            // So that the order of the inputs counts too.
+            Some(Ok(_)) => checksum = checksum.rotate_left(7),
+            None => {}
+        }
+        tick(part.work)
+    };
+    engine.run(&digest, sink, |feed| suite.feed(feed, |member| member.name))?;
+    Ok(Run { wall: start.elapsed(), work, checksum })
+}
+
+/// The time to bring every byte to the processor, and do nothing with it.
+fn read(suite: &Suite) -> io::Result<Duration> {
+    let start = Instant::now();
+    suite.inputs(|_, source| match source? {
+        Source::Bytes(bytes) => {
+            for at in (0..bytes.len()).step_by(READ_BYTES) {
+                let piece = bytes.lease(at..bytes.len().min(at + READ_BYTES));
+                black_box(piece.iter().fold(0, |all, byte| all ^ byte));
+            }
+            Ok(())
+        }
+        other => {
+            let mut reader = BufReader::with_capacity(1 << 16, other.into_stream());
+            io::copy(&mut reader, &mut io::sink()).map(drop)
+        }
+    })?;
+    Ok(start.elapsed())
+}
+
+/// Writes the winners as `solve` does, and sums the values, each weighted by its place.
+struct Checked(Records);
+
+impl Digest for Checked {
+    type Input = Name;
+    type Output = (Vec<u8>, u64);
+
+    fn absorb(&self, name: &Name, batch: &Batch<'_>, (text, sum): &mut Self::Output) {
+        self.0.absorb(name, batch, text);
+        for (case, value) in (batch.first_case..).zip(batch.values) {
+            *sum = sum.wrapping_add((2 * case + 1).wrapping_mul(u64::from(value.0) + 1));
+        }
+    }
+
+    fn weigh((text, _): &Self::Output) -> usize {
+        Records::weigh(text)
+    }
+}

@@ -1,0 +1,58 @@
+//! Measures how fast the engine is, where its time goes, and how it compares.
+//!
+//! Everything that is compared runs in turn within each round, so that a busy moment of the machine
+//! hits all sides alike. A first round only warms up, and every run's results are checked.
+
+mod baseline;
+#[cfg(unix)]
+mod launches;
+mod measure;
+mod report;
+mod workload;
+
+use std::io;
+
+use thiserror::Error;
+
+pub use baseline::{Change, compare};
+#[cfg(unix)]
+pub use launches::{Launches, OwnCommand};
+pub use measure::{Plan, measure};
+pub use report::{Measurement, Race, Report, Sample, Scaling, Stages};
+pub use workload::Workload;
+
+use crate::error::InputError;
+use crate::generate::RecipeError;
+use crate::input::Name;
+use crate::memory::OutOfMemory;
+
+/// Why a measurement was not finished.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An input is not valid.
+    #[error("{0}: {1}")]
+    Input(Name, Box<InputError>),
+    /// A path cannot serve as a workload.
+    #[error("{0}: {1}")]
+    Unfit(Name, &'static str),
+    /// Someone's answers were wrong, so their time means nothing.
+    #[error("{0}")]
+    WrongAnswer(String),
+    /// No workload can be made as asked.
+    #[error(transparent)]
+    Recipe(#[from] RecipeError),
+    /// A program could not be run.
+    #[cfg(unix)]
+    #[error(transparent)]
+    Process(#[from] crate::process::Error),
+    /// A temporary file could not be written, or an input read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// An allocation failed.
+    #[error(transparent)]
+    OutOfMemory(#[from] OutOfMemory),
+    /// The caller's `tick` asked for the end.
+    #[error("interrupted")]
+    Interrupted,
+}
