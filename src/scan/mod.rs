@@ -1,7 +1,5 @@
 //! Turns text into numbers, and validates every byte on the way.
 
-#[cfg(test)]
-mod tests;
 mod tokens;
 mod vector;
 

@@ -1,26 +1,18 @@
-//! Every vector level against a naive twin that shares no code with the scanner.
+//! The scanner and the splitter against their naive twins, and the laws of pairing.
 
+mod checks;
+
+use grundy::scan::LONGEST_WORD;
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
-use super::*;
-
-#[path = "../../tests/common/naive_scan.rs"]
-mod naive_scan;
-
-#[track_caller]
-fn check(text: &[u8]) {
-    let expected = naive_scan::naive_scan(text);
-    for level in SimdLevel::available() {
-        let mut numbers = vec![0; capacity(text.len())];
-        let found = scan_with(level, text, &mut numbers);
-        numbers.truncate(found.numbers);
-        let found = (numbers, found.line_ends, found.bad_word.is_none());
-        assert_eq!(found, expected, "{level} on \"{}\"", text.escape_ascii());
-    }
+fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 #[test]
-fn every_piece_reads_alike_at_every_alignment() {
+fn every_level_reads_every_piece_alike_at_every_alignment() {
     let long_zeros = [LONGEST_WORD, LONGEST_WORD + 1].map(|len| format!("{:0len$}", 7));
     let mut pieces: Vec<&str> = "0 7 12 999 1000 12345 654321 9999999 10000000 987654321 \
         1000000000 4199999999 4294967295 4294967296 4300000000 9999999999 10000000000 00000000007 \
@@ -33,8 +25,8 @@ fn every_piece_reads_alike_at_every_alignment() {
         for shift in 0..=2 * 64 {
             for filler in ["1 ", "123456789\n", " "] {
                 let before = &filler.repeat(shift)[..shift];
-                check(format!("{before} {piece}").as_bytes());
-                check(format!("{before} {piece} {}", filler.repeat(90)).as_bytes());
+                checks::scan(format!("{before} {piece}").as_bytes());
+                checks::scan(format!("{before} {piece} {}", filler.repeat(90)).as_bytes());
             }
         }
     }
@@ -53,10 +45,20 @@ fn text() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(1000))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn random_text_reads_as_the_twin_reads_it(text in text()) {
-        check(&text);
+        checks::scan(&text);
+    }
+
+    #[test]
+    fn small_numbers_split_as_the_twin_splits_them(start: [u8; 2], text in "([1-4][ \n]|[0-3] |\r\n){0,40}") {
+        checks::split(&[&start, text.as_bytes()].concat());
+    }
+
+    #[test]
+    fn names_pair_in_any_order(names in r"(((in|out|IN|a)/){0,2}(input|output|1|x)[12]?(\.(in|ans|out|txt|gz)){0,2}\n){0,8}") {
+        checks::pairing(names.as_bytes());
     }
 }
