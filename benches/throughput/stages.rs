@@ -1,0 +1,65 @@
+//! The library: the scanner, the splitter, each method and the whole pipeline.
+
+use std::num::NonZeroUsize;
+
+use criterion::Criterion;
+use grundy::engine::{Engine, Options, Work};
+use grundy::input::{Name, Source};
+use grundy::records::{Format, Records};
+use grundy::registry::GAMES;
+use grundy::simd::SimdLevel;
+use grundy::workers::Workers;
+use grundy::{InputError, Method, scan};
+
+use crate::inputs::Input;
+
+pub fn bench(criterion: &mut Criterion, input: &Input) {
+    let mut group = input.group(criterion, "library");
+
+    let mut numbers = vec![0; scan::capacity(input.text.len())];
+    for level in SimdLevel::available() {
+        group.bench_function(format!("scan-{level}"), |bencher| {
+            let mut found = 0;
+            bencher.iter(|| found = scan::scan_with(level, &input.text, &mut numbers).numbers);
+            assert!(numbers[..found].ends_with(&input.numbers));
+        });
+    }
+
+    let engine = Engine::new(Options::new(GAMES), Workers::new(NonZeroUsize::MIN));
+    group.bench_function("split", |bencher| {
+        bencher.iter_custom(|runs| (0..runs).map(|_| run(&engine, input).split).sum());
+    });
+
+    for (name, method) in [("fast", Method::Fast), ("editorial", Method::Editorial)] {
+        let (mut solver, mut values) = (input.game.solver(), Vec::new());
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                values.clear();
+                solver
+                    .solve_all(input.game.spec().cases(&input.numbers), method, &mut values)
+                    .unwrap();
+            });
+            assert_eq!(values, input.values);
+        });
+    }
+
+    group.bench_function("pipeline-one-thread", |bencher| bencher.iter(|| run(&engine, input)));
+    group.bench_function("solve_bytes", |bencher| {
+        bencher.iter(|| assert_eq!(grundy::solve_bytes(&input.text).unwrap().values, input.values));
+    });
+}
+
+fn run(engine: &Engine, input: &Input) -> Work {
+    let (records, mut work) = (Records::new(Format::Plain, GAMES), Work::default());
+    let source = Ok(Source::Bytes(input.text[..].into()));
+    let outcome = engine.run(
+        &records,
+        |part| {
+            work += part.work;
+            part.end.transpose().map(drop)
+        },
+        |feed| feed.push(Name::stdin(), source),
+    );
+    assert!(matches!(outcome, Ok::<_, InputError>(())) && work.cases == input.values.len() as u64);
+    work
+}
