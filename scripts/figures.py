@@ -233,9 +233,8 @@ def scale(lab: Lab) -> Table:
         game, _, cases, _ = recipe.split()
         lab.workload(recipe, "part.in")
         count = f"echo {int(cases) * times}; sed -i 1d part.in" if game == "forest" else ":"
-        shell(
-            f"{game} values <part.in >part.values; ({count}; for _ in $(seq {times}); do cat part.in; done) >x.in"
-        )
+        shell(f"{game} values <part.in >part.values")
+        shell(f"({count}; for _ in $(seq {times}); do cat part.in; done) >x.in")
         shell(f"for _ in $(seq {times}); do cat part.values; done >x.values")
 
     for name, recipe in (
