@@ -101,14 +101,14 @@ struct Lister<'a> {
 }
 
 impl Reader for Lister<'_> {
-    fn read<N: Node>(self, peeled: Peeled<'_, N>, labels: Option<&[u32]>, whole: Nimber) {
+    fn read<N: Node>(self, peeled: &Peeled<'_, N>, labels: Option<&[u32]>) {
         let has_children = |node: N| node.blocks() != N::zeroed();
         let nodes = (0..).zip(peeled.nodes).skip(1);
         let roots = nodes.filter(|&(_, &node)| node.link() == 0 && has_children(node));
         for index in roots.map(|(index, _)| index).chain(peeled.order.iter().copied().rev()) {
             let node = peeled.nodes[index as usize];
             let parent = (node.link() != 0).then(|| self.places[node.link() as usize]);
-            let above = parent.map_or(whole, |parent| self.vertices[parent as usize].leaves);
+            let above = parent.map_or(peeled.value, |parent| self.vertices[parent as usize].leaves);
             let label = labels.map_or(index, |labels| labels[index as usize]);
             let leaves = above ^ node.value() ^ node.children();
             self.places[index as usize] = self.vertices.len() as u32;

@@ -6,7 +6,7 @@ mod peel;
 mod queue;
 mod tiny;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 
 use super::Forest;
 use crate::game::{Cases, Refusal};
@@ -32,12 +32,12 @@ pub struct Fast {
 
 /// Looks at a peeled forest, whatever the width of its nodes.
 pub trait Reader {
-    /// `labels` gives the label of each node, unless that is its index. `value` is the forest's.
-    fn read<N: Node>(self, peeled: Peeled<'_, N>, labels: Option<&[u32]>, value: Nimber);
+    /// `labels` gives the label of each node, unless that is its index.
+    fn read<N: Node>(self, peeled: &Peeled<'_, N>, labels: Option<&[u32]>);
 }
 
 impl Reader for () {
-    fn read<N: Node>(self, _: Peeled<'_, N>, _: Option<&[u32]>, _: Nimber) {}
+    fn read<N: Node>(self, _: &Peeled<'_, N>, _: Option<&[u32]>) {}
 }
 
 impl Fast {
@@ -52,13 +52,11 @@ impl Fast {
             return Err(Refusal::Illegal);
         }
         let dropped = Nimber((forest.vertices - dense.vertices) % 2);
-        if let Some((peeled, value)) = peel(&mut self.narrow, dense)? {
-            reader.read(peeled, labels, value ^ dropped);
-            return Ok(value ^ dropped);
-        }
-        let (peeled, value) = peel(&mut self.wide, dense)?.expect("every field has 32 bits");
-        reader.read(peeled, labels, value ^ dropped);
-        Ok(value ^ dropped)
+        Ok(if dense.vertices <= u64::MOST_VERTICES {
+            finish(self.narrow.peel(dense)?, labels, dropped, reader)
+        } else {
+            finish(self.wide.peel(dense)?, labels, dropped, reader)
+        })
     }
 
     /// The most nodes that a reader may see.
@@ -92,30 +90,21 @@ impl Fast {
     fn solve_group(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) -> Option<()> {
         let (group, level) = (self.group.get_or_insert_default(), SimdLevel::in_use().level);
         let joined = dispatch!(level, _ => group.join(cases))?;
-        let (peeled, _) = peel(&mut self.narrow, joined).ok()??;
+        let peeled = self.narrow.peel(joined).ok()?;
         dispatch!(level, _ => group.values(&peeled, values));
         Some(())
     }
 }
 
-/// The one place where peeling is compiled for each level of vector instructions.
-#[inline(never)]
-fn peel<'a, N: Node>(
-    peeler: &'a mut Peeler<N>,
-    forest: Forest<'_>,
-) -> Result<Option<(Peeled<'a, N>, Nimber)>, Refusal> {
-    #[inline(always)]
-    fn with_value<'a, S: Simd, N: Node>(
-        simd: S,
-        peeler: &'a mut Peeler<N>,
-        forest: Forest<'_>,
-    ) -> Result<Option<(Peeled<'a, N>, Nimber)>, Refusal> {
-        let Some(peeled) = peeler.peel(simd, forest)? else { return Ok(None) };
-        let value = peeled.value();
-        Ok(Some((peeled, value)))
-    }
-
-    dispatch!(SimdLevel::in_use().level, simd => with_value(simd, peeler, forest))
+fn finish<N: Node>(
+    mut peeled: Peeled<'_, N>,
+    labels: Option<&[u32]>,
+    dropped: Nimber,
+    reader: impl Reader,
+) -> Nimber {
+    peeled.value ^= dropped;
+    reader.read(&peeled, labels);
+    peeled.value
 }
 
 /// Whether a node for each vertex would cost far more than the edges do.

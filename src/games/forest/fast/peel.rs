@@ -1,6 +1,6 @@
 //! Solves a forest by peeling it towards its roots, after a first peeling that finds them.
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 
 use super::node::{Node, add_edges};
 use super::queue::{Batch, Cargo, Queue, STEP};
@@ -8,6 +8,7 @@ use crate::game::Refusal;
 use crate::games::forest::Forest;
 use crate::memory::Space;
 use crate::nimber::Nimber;
+use crate::simd::SimdLevel;
 
 /// A root gets this much more degree, and so never becomes a leaf.
 const SPARED: u32 = 2;
@@ -29,19 +30,22 @@ pub struct Peeled<'a, N> {
     pub nodes: &'a [N],
     /// All vertices but the roots, each before its parent.
     pub order: &'a [u32],
+    pub value: Nimber,
 }
 
 impl<N: Node> Peeler<N> {
-    /// Peels a forest that has fewer edges than vertices, or gives `None` if `N` is too narrow.
+    /// Peels a forest that has fewer edges than vertices, and whose labels fit in `N`.
+    #[inline(never)]
+    pub fn peel(&mut self, forest: Forest<'_>) -> Result<Peeled<'_, N>, Refusal> {
+        dispatch!(SimdLevel::in_use().level, simd => self.peel_with(simd, forest))
+    }
+
     #[inline(always)]
-    pub fn peel<S: Simd>(
+    fn peel_with<S: Simd>(
         &mut self,
         simd: S,
         forest: Forest<'_>,
-    ) -> Result<Option<Peeled<'_, N>>, Refusal> {
-        if forest.vertices > N::MOST_VERTICES {
-            return Ok(None);
-        }
+    ) -> Result<Peeled<'_, N>, Refusal> {
         let len = forest.vertices as usize + 1;
         let (nodes, vertices) = (self.nodes.zeroed(len)?, self.queue.any(len + STEP)?);
         let mut queue = Queue { simd, batch: &mut self.batch.any(1)?[0], vertices, len: 0 };
@@ -53,9 +57,7 @@ impl<N: Node> Peeler<N> {
         } else {
             let copy = self.copy.any(len)?;
             copy.copy_from_slice(nodes);
-            if !queue.peel_all::<Smallest>(copy) {
-                return Ok(None);
-            }
+            queue.peel_all::<Smallest>(copy);
             copy[0] = SPARED.into();
             queue.fill(copy, 0);
             for &centre in &queue.vertices[..queue.len] {
@@ -63,26 +65,18 @@ impl<N: Node> Peeler<N> {
                 *root = root.plus(SPARED.into());
             }
         }
-        if !queue.peel_all::<Value>(nodes) {
-            return Ok(None);
-        }
+        queue.peel_all::<Value>(nodes);
         // The edges of a cycle are never peeled. Where one tree is expected, the others have no
         // root, and their extra last step could make up for a loop at vertex 1.
         if queue.len != forest.edges.len() || (is_one_tree && nodes[1].degree() != SPARED) {
             return Err(Refusal::Illegal);
         }
-        Ok(Some(Peeled { nodes, order: &queue.vertices[..queue.len] }))
-    }
-}
-
-impl<N: Node> Peeled<'_, N> {
-    /// The value of the whole forest.
-    #[inline(always)]
-    pub fn value(&self) -> Nimber {
-        if self.order.len() + 2 == self.nodes.len() {
-            return self.nodes[1].value();
-        }
-        Nimber(self.nodes[1..].iter().fold(0, |value, node| value ^ node.value_if_root()))
+        let value = if is_one_tree {
+            nodes[1].value()
+        } else {
+            Nimber(nodes[1..].iter().fold(0, |value, node| value ^ node.value_if_root()))
+        };
+        Ok(Peeled { nodes, order: &queue.vertices[..queue.len], value })
     }
 }
 

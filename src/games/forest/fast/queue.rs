@@ -14,6 +14,9 @@ const BATCH: usize = 256;
 /// much room past its end.
 pub const STEP: usize = 16;
 
+/// No batch takes a vertex of this degree down to 1.
+const AMPLE_DEGREE: u32 = 2 * BATCH as u32;
+
 /// What a leaf tells its neighbour.
 pub trait Cargo {
     /// Sums up a leaf.
@@ -61,40 +64,59 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
         all
     }
 
-    /// Peels all leaves, and those that this makes. If a degree has overflowed, it gives `false`.
+    /// Peels all leaves, and those that this makes.
     ///
     /// The last vertex of a tree is peeled into node 0, unless the last two meet in one batch and
     /// are peeled into each other. Either way they end with degree 0, and hold all the cargo.
     #[inline(always)]
-    pub fn peel_all<C: Cargo>(&mut self, nodes: &mut [N]) -> bool {
+    pub fn peel_all<C: Cargo>(&mut self, nodes: &mut [N]) {
+        let mut hubs = Hubs::default();
         if self.fill(nodes, 1).blocks() != N::zeroed() {
-            return false;
+            hubs = Hubs::find(nodes);
+            self.fill(nodes, 1);
         }
         let mut next = 0;
         while next < self.len {
-            let waiting = self.len - next;
-            // This degree keeps node 0 from becoming a leaf.
-            nodes[0] = N::from(2 * BATCH as u32);
-            if waiting >= STEP {
-                let count = waiting.min(BATCH) / STEP * STEP;
+            // Either way, no degree falls by more than a batch before the next round.
+            nodes[0] = AMPLE_DEGREE.into();
+            hubs.top_up(nodes);
+            let count = (self.len - next).min(BATCH) / STEP * STEP;
+            if count > 0 {
                 self.peel_batch::<C>(nodes, next, count);
                 next += count;
             } else {
-                self.peel_one::<C>(nodes, self.vertices[next]);
-                next += 1;
+                next = self.peel_few::<C>(nodes, next);
             }
         }
-        true
     }
 
+    /// Peels up to a batch of leaves one by one, and returns the place of the next. So few leaves
+    /// are the ends of long paths, where the branches are predictable and only latency counts.
     #[inline(always)]
-    fn peel_one<C: Cargo>(&mut self, nodes: &mut [N], leaf: u32) {
-        let node = nodes[leaf as usize];
-        let neighbour = &mut nodes[node.link() as usize];
-        let detached = neighbour.minus(N::edge_to(leaf));
-        *neighbour = C::unpack(detached, C::pack(leaf, node));
-        self.vertices[self.len] = node.link();
-        self.len += usize::from(detached.degree() == 1);
+    fn peel_few<C: Cargo>(&mut self, nodes: &mut [N], mut next: usize) -> usize {
+        let (end, mut len) = (next + BATCH, self.len);
+        while next < len.min(end) {
+            let mut leaf = self.vertices[next];
+            let mut node = nodes[leaf as usize];
+            loop {
+                let neighbour = &mut nodes[node.link() as usize];
+                let detached = neighbour.minus(N::edge_to(leaf));
+                *neighbour = C::unpack(detached, C::pack(leaf, node));
+                next += 1;
+                if detached.degree() != 1 {
+                    break;
+                }
+                self.vertices[len] = node.link();
+                len += 1;
+                if next + 1 != len || next == end {
+                    break;
+                }
+                // The only leaf stays in registers.
+                (leaf, node) = (node.link(), *neighbour);
+            }
+        }
+        self.len = len;
+        next
     }
 
     #[inline(always)]
@@ -130,5 +152,32 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
             len += wanted.to_bitmask().count_ones() as usize;
         }
         self.len = len;
+    }
+}
+
+/// The few vertices whose degree is too large for its field, each with the part that is held back.
+#[derive(Default)]
+struct Hubs(Vec<(usize, u32)>);
+
+impl Hubs {
+    /// Takes the carries out of `blocks`, in nodes that have no cargo yet.
+    #[cold]
+    fn find<N: Node>(nodes: &mut [N]) -> Self {
+        let hubs = nodes.iter_mut().enumerate().filter(|(_, node)| node.blocks() != N::zeroed());
+        let hold_back = |(vertex, node): (usize, &mut N)| {
+            let excess = node.blocks().low_bits() + node.degree() - AMPLE_DEGREE;
+            *node = node.minus(excess.into());
+            (vertex, excess)
+        };
+        Self(hubs.map(hold_back).collect())
+    }
+
+    #[inline(always)]
+    fn top_up<N: Node>(&mut self, nodes: &mut [N]) {
+        for (vertex, excess) in &mut self.0 {
+            let given = (AMPLE_DEGREE - nodes[*vertex].degree()).min(*excess);
+            nodes[*vertex] = nodes[*vertex].plus(given.into());
+            *excess -= given;
+        }
     }
 }

@@ -17,6 +17,9 @@ const MOST_LANES: usize = 16;
 const MOST_LEVELS: usize = 16;
 /// The root is this many nodes side by side: a level of so few would wait on its own stores.
 const ROOT_NODES: usize = 2;
+/// Each level ends with this many nodes that take the idle sides of updates. That needs no branch,
+/// and unlike a second visit to the same node, it does not wait for the first.
+const DECOYS: u32 = 4;
 
 /// Updates, each of which covers a range of strips once more or once less.
 #[derive(Debug, Clone, Copy, Zeroable)]
@@ -44,21 +47,25 @@ impl Run {
         (self.steps[at], self.rows[at]) = (step, rows);
     }
 
-    /// Works out where the first `len` updates fall on a level whose children have `2^shift` leaves.
+    /// Works out where the first `len` updates fall on a level whose decoys start at `decoys`.
     #[inline(always)]
-    fn locate(&mut self, len: usize, shift: u32, lanes: u32) {
+    fn locate(&mut self, len: usize, level: u32, lanes: u32, decoys: u32) {
+        let (shift, lowest_shift) = (level * lanes.ilog2(), level.max(1) * lanes.ilog2());
         for at in 0..len.min(RUN) {
             let (left, right) = (self.outside[0][at] >> shift, self.outside[1][at] >> shift);
             let steps = 0x5555_5555 * (self.steps[at] as u32 & 3);
             let after_left = steps << 2 << (left % lanes * 2);
             let before_right = steps & !(u32::MAX << (right % lanes * 2));
             let is_one_node = left / lanes == right / lanes;
-            self.additions[0][at] =
-                if is_one_node { after_left & before_right } else { after_left };
-            self.additions[1][at] = if is_one_node { 0 } else { before_right };
-            (self.nodes[0][at], self.nodes[1][at]) = (left / lanes, right / lanes);
-            (self.children[0][at], self.children[1][at]) =
-                (3 << (left % lanes * 2), 3 << (right % lanes * 2));
+            self.additions[0][at] = if is_one_node { 0 } else { after_left };
+            self.additions[1][at] =
+                if is_one_node { after_left & before_right } else { before_right };
+            // Once the two sides have met, the left one has nothing to add.
+            let have_met = (self.outside[0][at] ^ self.outside[1][at]) >> lowest_shift == 0;
+            self.nodes[0][at] = if have_met { decoys + at as u32 % DECOYS } else { left / lanes };
+            self.nodes[1][at] = right / lanes;
+            self.children[0][at] = 3 << (left % lanes * 2);
+            self.children[1][at] = 3 << (right % lanes * 2);
         }
     }
 }
@@ -86,7 +93,7 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
         let (mut levels, mut root_level) = ([0; MOST_LEVELS], 0);
         let mut nodes = (borders.len() + 1).div_ceil(Self::LANES);
         while nodes > ROOT_NODES || root_level == 0 {
-            levels[root_level + 1] = levels[root_level] + nodes * Self::NODE;
+            levels[root_level + 1] = levels[root_level] + (nodes + DECOYS as usize) * Self::NODE;
             (nodes, root_level) = (nodes.div_ceil(Self::LANES), root_level + 1);
         }
         levels[root_level + 1] = levels[root_level] + ROOT_NODES * Self::NODE;
@@ -130,7 +137,8 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
         }
         for level in 0..self.root_level {
             let nodes = &mut self.words[self.levels[level]..self.levels[level + 1]];
-            run.locate(len.next_multiple_of(MOST_LANES), Self::shift(level), Self::LANES as u32);
+            let decoys = (nodes.len() / Self::NODE) as u32 - DECOYS;
+            run.locate(len.next_multiple_of(MOST_LANES), level as u32, Self::LANES as u32, decoys);
             if level == 0 {
                 Level::<S, true> { simd: self.simd, nodes, run }.apply_all(padded);
             } else {
@@ -140,19 +148,14 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
         self.apply_to_root(run, padded)
     }
 
-    #[inline(always)]
-    fn shift(level: usize) -> u32 {
-        level as u32 * Self::LANES.ilog2()
-    }
-
     /// The root stays in registers, and its lanes are summed only once.
     #[inline(always)]
     fn apply_to_root(&mut self, run: &mut Run, len: usize) -> u32 {
         let (simd, len) = (self.simd, len.min(RUN));
-        let mut all_rows = 0;
+        let (shift, mut all_rows) = (self.root_level as u32 * Self::LANES.ilog2(), 0);
         for at in 0..len {
-            run.children[0][at] = run.outside[0][at] >> Self::shift(self.root_level);
-            run.children[1][at] = run.outside[1][at] >> Self::shift(self.root_level);
+            run.children[0][at] = run.outside[0][at] >> shift;
+            run.children[1][at] = run.outside[1][at] >> shift;
             all_rows ^= run.rows[at];
         }
         let mut black = S::u32s::splat(simd, 0);
