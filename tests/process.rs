@@ -84,6 +84,12 @@ fn an_unwanted_run_is_ended() {
 }
 
 #[test]
+fn a_launcher_that_is_asked_to_end_first_ends_its_program() {
+    let run = shell("echo $$; kill -TERM $PPID; exec sleep 600", cpu(200), b"");
+    assert_ended(&run.stdout, 1);
+}
+
+#[test]
 fn megabytes_on_standard_error_before_reading_block_nothing_and_are_not_counted() {
     let script = "head -c 30000000 /dev/zero >&2; echo last words >&2; wc -c";
     let run = shell(script, Limits::default(), &vec![b'1'; 2_000_000]);

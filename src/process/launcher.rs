@@ -84,17 +84,22 @@ fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
 }
 
 /// A socket that gets a byte whenever a child ends, so that one `poll` can wait for everything.
+///
+/// Requests to end do no more than that either. One that is sent to every process of our name must
+/// leave the launcher alive to end its program, which it does when the runner hangs up.
 #[expect(unsafe_code, reason = "signal handlers have no safe interface")]
 fn child_exits() -> io::Result<UnixStream> {
     static WRITER: OnceLock<UnixStream> = OnceLock::new();
-    extern "C" fn on_exit(_: libc::c_int) {
+    extern "C" fn wake(_: libc::c_int) {
         // A full socket wakes the reader just as well.
         WRITER.get().map(|writer| rustix::io::write(writer, &[0]));
     }
     let (reader, writer) = UnixStream::pair()?;
     writer.set_nonblocking(true)?;
     WRITER.get_or_init(|| writer);
-    // SAFETY: the handler only loads an atomic and calls `write`, which is async-signal-safe.
-    unsafe { libc::signal(libc::SIGCHLD, on_exit as extern "C" fn(_) as libc::sighandler_t) };
+    for signal in [libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        // SAFETY: the handler only loads an atomic and calls `write`, which is async-signal-safe.
+        unsafe { libc::signal(signal, wake as extern "C" fn(_) as libc::sighandler_t) };
+    }
     Ok(reader)
 }
