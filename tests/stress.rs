@@ -78,6 +78,16 @@ fn a_large_find_shrinks_through_legal_inputs_alone() {
 }
 
 #[test]
+fn a_hang_shrinks_too() {
+    let folder = tempdir().unwrap();
+    let script = "cat >input; [ $(wc -l <input) -lt 3 ] || exec sleep 600; exec \"$0\" <input";
+    let flags = "stress forest --seed 1 -j 1 --time-limit 100ms --shrink-time 60s --save .";
+    let report = run_on(folder.path(), flags, &["sh", "-c", script, solution("forest")]).expect(1);
+    assert!(report.starts_with("TLE"), "{report}");
+    assert!(numbers(folder.path().join("forest-1.in")).len() <= 5, "{report}");
+}
+
+#[test]
 fn every_neighbour_is_one_whole_case() {
     for &game in GAMES {
         let schedule = Schedule::new(game, Plan::new(4)).unwrap();

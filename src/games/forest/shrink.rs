@@ -8,6 +8,7 @@ use crate::game::{Cut, Neighbours, Shrink, ever_finer, ever_less};
 impl Shrink for ForestGame {
     fn cuts(&self) -> &'static [Cut] {
         &[
+            drop_all_edges,
             contract_stretches,
             drop_lone_vertices,
             keep_subtree,
@@ -90,6 +91,11 @@ fn rooted<'a, I: Iterator<Item = Vec<u32>> + 'a>(
     cut: impl FnMut(Rooted<'a>) -> I + 'a,
 ) -> Neighbours<'a> {
     Box::new(Rooted::new(case).into_iter().flat_map(cut))
+}
+
+/// A bug that needs only many vertices shows in two numbers.
+fn drop_all_edges(case: &[u32]) -> Neighbours<'_> {
+    Box::new([vec![case[0], 0]].into_iter())
 }
 
 /// Drops whole trees and subtrees where a stretch holds them, and shortens paths where it does not.
