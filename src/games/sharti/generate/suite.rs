@@ -22,25 +22,25 @@ pub fn tests() -> Vec<SuiteTest> {
         test(&STRIPS, [100, 20, 7], 0),
         // 10^9 is an odd multiple of 512.
         white_board(N, 511),
-        white_board(N, 512),
+        test(&POWERS, [N, 40, N], 3 << 27),
+        test(&STRIPS, [N, 40, TOP + 1], TOP | TOP >> 1),
     ];
     let roomy = ALL.iter().filter(|shape| (shape.sides)(full)[1] == N);
     let mut shapes = roomy.cycle();
     let mut shape = || *shapes.next().expect("the cycle is endless");
     for level in 0..TOP.ilog2() {
         let (power, size) = (1 << level, 10 + 3 * level * level);
-        // The level is the top one for k, or far below it, and each kind of value gets both.
-        let [one, other] =
-            [[power, N], [N, power + 1], [power + 1, power], [N - 1, power]][level as usize % 4];
-        tests.push(test(shape(), [N, size, one], power));
+        let longest_move = [N, power + 1, N - 1, power][level as usize % 4];
+        tests.push(test(shape(), [N, size, longest_move], power));
+        // With only the top parity odd, a k that is one too small leaves 0.
         if level > 0 {
-            tests.push(test(shape(), [N, size, other], power | power >> 1));
+            tests.push(test(shape(), [N, size, power], power | power >> 1));
         }
         if level % 2 == 1 {
             tests.push(one_level_short(shape(), size, power));
         }
     }
-    tests.extend([1, 3 << 9, 3 << 27].map(|longest_move| test(&SPARSE, [N, 500, longest_move], 0)));
+    tests.extend([3 << 9, 3 << 27].map(|longest_move| test(&SPARSE, [N, 500, longest_move], 0)));
     tests.push(one_level_short(&RANDOM, full, TOP));
     let longest_moves = [N, TOP, TOP - 1, N, 1 << 20, TOP + 1].into_iter().cycle();
     for (shape, longest_move) in ALL.iter().zip(longest_moves) {
