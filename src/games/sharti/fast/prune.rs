@@ -36,7 +36,8 @@ pub fn prune<'a, S: Simd>(
             len += usize::from(!contains(simd, outer, kept[len]));
         }
         // The outer one has dropped itself, so there is room for it.
-        kept[len] = std::mem::replace(&mut kept[served], outer);
+        kept[len] = kept[served];
+        kept[served] = outer;
         (served, len) = (served + 1, len + 1);
     }
     Ok(&kept[..len])
