@@ -2,6 +2,8 @@
 //!
 //! It is the second opinion, so it numbers, checks and roots the forest by itself.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::Zeroable;
 
 use super::Forest;
@@ -10,21 +12,24 @@ use crate::game::Refusal;
 use crate::memory::{OutOfMemory, Space};
 use crate::nimber::Nimber;
 
+const NO_ARC: u32 = u32::MAX;
+
 /// The method's reusable memory.
 #[derive(Debug, Default)]
 pub struct Editorial {
     arena: Arena,
-    /// Where the neighbours of each vertex start in `neighbours`.
-    first_neighbour: Space<u32>,
-    neighbours: Space<u32>,
-    seen: Space<bool>,
-    /// The vertices in breadth-first order.
+    /// Arc `i` leaves end `i` of the edges for end `i ^ 1`. This is one that leaves each vertex, ...
+    first_arc: Space<u32>,
+    /// ... and this the next that leaves the same vertex, in a ring.
+    next_arc: Space<u32>,
+    /// Each vertex's place in `visits`, or 0 until it has one.
+    places: Space<u32>,
+    /// The vertices, each after its parent.
     visits: Space<Visit>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Zeroable)]
 struct Visit {
-    vertex: u32,
     /// The parent's place in the order. Place 0 stands above all the roots.
     parent: u32,
     /// The xor of the children's values.
@@ -56,14 +61,14 @@ impl Editorial {
     }
 
     fn solve(&mut self, forest: Forest<'_>) -> Result<Nimber, Refusal> {
-        self.list_neighbours(forest)?;
-        let trees = self.visit_trees(forest.vertices)?;
+        self.link_arcs(forest)?;
+        let trees = self.visit_trees(forest)?;
         if trees + forest.edges.len() != forest.vertices as usize {
             return Err(Refusal::Illegal);
         }
         self.arena.clear();
         for place in (1..=forest.vertices as usize).rev() {
-            let Visit { parent, children, mut options, .. } = self.visits[place];
+            let Visit { parent, children, mut options } = self.visits[place];
             // Picking the vertex itself leaves just its children's subtrees.
             self.arena.insert_zero(&mut options)?;
             self.arena.xor(&mut options, children)?;
@@ -78,52 +83,50 @@ impl Editorial {
         Ok(Nimber(self.visits[0].children))
     }
 
-    fn list_neighbours(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
-        let first = self.first_neighbour.zeroed(forest.vertices as usize + 2)?;
-        let neighbours = self.neighbours.any(2 * forest.edges.len())?;
-        for &end in forest.edges.as_flattened() {
-            first[end as usize] += 1;
+    fn link_arcs(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
+        let ends = forest.edges.as_flattened();
+        let first_arc = self.first_arc.any(forest.vertices as usize + 1)?;
+        let next_arc = self.next_arc.any(ends.len())?;
+        first_arc.fill(NO_ARC);
+        for ((arc, &end), next) in (0..).zip(ends).zip(next_arc.iter_mut()) {
+            *next = std::mem::replace(&mut first_arc[end as usize], arc);
         }
-        let mut total = 0;
-        for count in first.iter_mut() {
-            total += *count;
-            *count = total;
-        }
-        for &[a, b] in forest.edges {
-            for (from, to) in [(a, b), (b, a)] {
-                first[from as usize] -= 1;
-                neighbours[first[from as usize] as usize] = to;
-            }
+        for (&end, next) in ends.iter().zip(next_arc) {
+            // Lists run downwards, so this changes only the last of each, and closes the ring.
+            *next = first_arc[end as usize].min(*next);
         }
         Ok(())
     }
 
-    /// Searches each component from its smallest label, and counts the components.
-    fn visit_trees(&mut self, vertices: u32) -> Result<usize, OutOfMemory> {
-        let seen = self.seen.zeroed(vertices as usize + 1)?;
-        let visits = self.visits.any(vertices as usize + 2)?;
+    /// Walks once around each tree, from its smallest label, and counts the walks. Only a forest
+    /// takes as few as `n - m`.
+    fn visit_trees(&mut self, forest: Forest<'_>) -> Result<usize, OutOfMemory> {
+        let ends = forest.edges.as_flattened();
+        let places = self.places.zeroed(forest.vertices as usize + 1)?;
+        let visits = self.visits.any(forest.vertices as usize + 2)?;
         visits[0] = Visit::default();
-        let (mut next, mut end, mut trees) = (1, 1, 0);
-        for root in 1..=vertices {
-            if std::mem::replace(&mut seen[root as usize], true) {
+        let (mut len, mut walks) = (1, 0);
+        for root in 1..=forest.vertices as usize {
+            if places[root] != 0 {
                 continue;
             }
-            trees += 1;
-            visits[end] = Visit { vertex: root, ..Visit::default() };
-            end += 1;
-            while next < end {
-                let at = visits[next].vertex as usize;
-                let range =
-                    self.first_neighbour[at] as usize..self.first_neighbour[at + 1] as usize;
-                for &vertex in &self.neighbours[range] {
-                    // Written regardless, and kept only if new: a branch here is unpredictable.
-                    visits[end] = Visit { vertex, parent: next as u32, ..Visit::default() };
-                    end += usize::from(!std::mem::replace(&mut seen[vertex as usize], true));
+            (places[root], visits[len as usize]) = (len, Visit::default());
+            let (mut arc, mut here) = (self.first_arc[root], len);
+            (len, walks) = (len + 1, walks + 1);
+            while arc != NO_ARC {
+                // Written regardless, and kept only if new: a branch here is unpredictable.
+                visits[len as usize] = Visit { parent: here, ..Visit::default() };
+                let place = &mut places[ends[arc as usize ^ 1] as usize];
+                let is_new = *place == 0;
+                *place = select_unpredictable(is_new, len, *place);
+                (here, len) = (*place, len + u32::from(is_new));
+                arc = self.next_arc[arc as usize ^ 1];
+                if arc == self.first_arc[root] {
+                    break;
                 }
-                next += 1;
             }
         }
-        Ok(trees)
+        Ok(walks)
     }
 }
 

@@ -30,9 +30,17 @@ struct Node {
 }
 
 impl Node {
-    fn child(self, side: u32) -> u32 {
-        (self.content >> (32 * side)) as u32
+    /// The child on one side, after the members below are xored with `tag`.
+    #[inline]
+    fn child(self, side: u32, tag: u32, height: u32) -> u32 {
+        (self.content >> child_at(side, tag, height)) as u32
     }
+}
+
+/// Where in a node's content [`Node::child`] lies.
+#[inline]
+fn child_at(side: u32, tag: u32, height: u32) -> u32 {
+    32 * ((side ^ tag >> (height - 1 + LEAF_BITS)) & 1)
 }
 
 /// The nodes of any number of sets, whose members are below 2^31.
@@ -41,6 +49,8 @@ pub struct Arena {
     nodes: Vec<Node>,
     /// Nodes that unions have freed.
     free: Vec<u32>,
+    /// The nodes that an insertion has passed, by their height.
+    path: [u32; 32],
 }
 
 impl Arena {
@@ -52,32 +62,37 @@ impl Arena {
     }
 
     /// Adds 0 to a set.
+    #[inline]
     pub fn insert_zero(&mut self, set: &mut Set) -> Result<(), OutOfMemory> {
         if set.root == NONE {
             set.root = self.allocate(Node::default())?;
         }
-        let mut path = [NONE; 32];
-        let mut at = set.root;
+        // Tags are gathered on the way down, which is cheaper than pushing them.
+        let (mut at, mut tag) = (set.root, 0);
         for height in (1..=set.height).rev() {
-            path[height as usize] = at;
-            let mut low = self.push(at, height).child(0);
+            self.path[height as usize] = at;
+            let node = self.nodes[at as usize];
+            tag ^= node.tag;
+            let mut low = node.child(0, tag, height);
             if low == NONE {
                 low = self.allocate(Node::default())?;
-                self.nodes[at as usize].content |= u64::from(low);
+                self.nodes[at as usize].content |= u64::from(low) << child_at(0, tag, height);
             }
             at = low;
         }
-        path[0] = at;
-        if self.push(at, 0).content & 1 == 0 {
-            self.nodes[at as usize].content |= 1;
-            for &node in &path[..=set.height as usize] {
-                self.nodes[node as usize].members += 1;
-            }
+        let leaf = &mut self.nodes[at as usize];
+        let zero = 1 << ((tag ^ leaf.tag) % u64::BITS);
+        let added = u32::from(leaf.content & zero == 0);
+        leaf.content |= zero;
+        leaf.members += added;
+        for &node in &self.path[1..=set.height as usize] {
+            self.nodes[node as usize].members += added;
         }
         Ok(())
     }
 
     /// Xors every member of a set with `value`.
+    #[inline]
     pub fn xor(&mut self, set: &mut Set, value: u32) -> Result<(), OutOfMemory> {
         let bits = u32::BITS - value.leading_zeros();
         self.raise(set, bits.saturating_sub(LEAF_BITS))?;
@@ -86,21 +101,26 @@ impl Arena {
     }
 
     /// The least number that is not in a set.
-    pub fn mex(&mut self, set: Set) -> u32 {
+    #[inline]
+    pub fn mex(&self, set: Set) -> u32 {
         if self.is_full(set.root, set.height) {
             return 1 << (set.height + LEAF_BITS);
         }
-        let (mut at, mut mex) = (set.root, 0);
+        let (mut node, mut tag, mut mex) = (self.nodes[set.root as usize], 0, 0);
         for height in (1..=set.height).rev() {
-            let node = self.push(at, height);
-            let side = u32::from(self.is_full(node.child(0), height - 1));
-            mex |= side << (height - 1 + LEAF_BITS);
-            at = node.child(side);
+            tag ^= node.tag;
+            let mut next = node.child(0, tag, height);
+            if self.is_full(next, height - 1) {
+                mex |= 1 << (height - 1 + LEAF_BITS);
+                next = node.child(1, tag, height);
+            }
+            node = self.nodes[next as usize];
         }
-        mex | self.push(at, 0).content.trailing_ones()
+        mex | xor_positions(node.content, tag ^ node.tag).trailing_ones()
     }
 
     /// Moves the members of `other` into `set`. The handle `other` must not be used again.
+    #[inline]
     pub fn unite(&mut self, set: &mut Set, mut other: Set) -> Result<(), OutOfMemory> {
         self.raise(set, other.height)?;
         self.raise(&mut other, set.height)?;
@@ -113,36 +133,26 @@ impl Arena {
         if kept == NONE || freed == NONE {
             return kept | freed;
         }
-        let (a, b) = (self.push(kept, height), self.push(freed, height));
+        let (a, b) = (self.nodes[kept as usize], self.nodes[freed as usize]);
         self.free.push(freed);
+        // The kept node keeps its tag, so the other's members are brought under that.
+        let difference = a.tag ^ b.tag;
         let (content, members) = if height == 0 {
-            let word = a.content | b.content;
+            let word = a.content | xor_positions(b.content, difference);
             (word, word.count_ones())
         } else {
-            let low = self.merge(a.child(0), b.child(0), height - 1);
-            let high = self.merge(a.child(1), b.child(1), height - 1);
-            let members = self.nodes[low as usize].members + self.nodes[high as usize].members;
-            (u64::from(high) << 32 | u64::from(low), members)
+            let mut merged = (0, 0);
+            for side in 0..2 {
+                let other = b.child(side, difference, height);
+                self.nodes[other as usize].tag ^= difference;
+                let child = self.merge(a.child(side, 0, height), other, height - 1);
+                merged.0 |= u64::from(child) << child_at(side, 0, height);
+                merged.1 += self.nodes[child as usize].members;
+            }
+            merged
         };
-        self.nodes[kept as usize] = Node { content, tag: 0, members };
+        self.nodes[kept as usize] = Node { content, tag: a.tag, members };
         kept
-    }
-
-    /// Applies a node's tag to its own level, hands it down, and returns the node.
-    #[inline]
-    fn push(&mut self, at: u32, height: u32) -> Node {
-        let mut node = self.nodes[at as usize];
-        let tag = std::mem::take(&mut node.tag);
-        if height == 0 {
-            node.content = xor_positions(node.content, tag);
-        } else {
-            let swaps = tag >> (height - 1 + LEAF_BITS) & 1;
-            node.content = node.content.rotate_left(32 * swaps);
-            self.nodes[node.child(0) as usize].tag ^= tag;
-            self.nodes[node.child(1) as usize].tag ^= tag;
-        }
-        self.nodes[at as usize] = node;
-        node
     }
 
     /// Puts new roots above a set until it is at least this tall.
@@ -179,8 +189,15 @@ impl Arena {
 /// Moves each bit of a word from position `p` to `p ^ tag`, by the low six bits of `tag`.
 #[inline]
 fn xor_positions(mut word: u64, tag: u32) -> u64 {
-    for level in 0..LEAF_BITS {
-        let low_halves = u64::MAX / ((1 << (1 << level)) + 1);
+    const LOW_HALVES: [u64; LEAF_BITS as usize] = [
+        u64::MAX / 0x3,
+        u64::MAX / 0x5,
+        u64::MAX / 0x11,
+        u64::MAX / 0x101,
+        u64::MAX / 0x1_0001,
+        u32::MAX as u64,
+    ];
+    for (level, low_halves) in LOW_HALVES.into_iter().enumerate() {
         let shift = tag & 1 << level;
         word = (word & low_halves) << shift | (word & !low_halves) >> shift;
     }

@@ -1,6 +1,5 @@
 //! The editorial's segment tree: how many covered columns have each lowbit.
 
-use std::array;
 use std::ops::Range;
 
 use crate::memory::{OutOfMemory, Space};
@@ -11,8 +10,13 @@ pub type ByLowbit = [u32; 32];
 /// Counts the numbers in `after + 1..=last` by their lowbit.
 #[inline(always)]
 pub fn count_by_lowbit(after: u32, last: u32) -> ByLowbit {
-    // Of the multiples of 2^j, every other one has that lowbit, starting with the first.
-    array::from_fn(|j| (last >> j).div_ceil(2) - (after >> j).div_ceil(2))
+    let mut counts = [0; 32];
+    for (level, count) in (0..).zip(&mut counts) {
+        // Of the multiples of 2^j, every other one has that lowbit, starting with the first.
+        let up_to = |end: u32| (end >> level) - (end >> level >> 1);
+        *count = up_to(last) - up_to(after);
+    }
+    counts
 }
 
 /// Cover counts over strips of columns, as for the area of a union of rectangles.
@@ -77,7 +81,9 @@ impl CountTree {
             1 => (self.leaf(2 * node), self.leaf(2 * node + 1)),
             _ => (self.counts[2 * node], self.counts[2 * node + 1]),
         };
-        self.counts[node] = array::from_fn(|j| left[j] + right[j]);
+        for (level, count) in self.counts[node].iter_mut().enumerate() {
+            *count = left[level] + right[level];
+        }
     }
 
     #[inline(always)]
