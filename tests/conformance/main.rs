@@ -1,0 +1,140 @@
+//! What the library needs of any game, held against each registered one and against a toy third.
+
+mod nim;
+
+use grundy::engine::{Engine, Options};
+use grundy::game::Game;
+use grundy::generate::{Batch, MIXED, Outcome, Recipe, shape_names, suite_files};
+use grundy::input::{Name, Source};
+use grundy::memory::OutOfMemory;
+use grundy::oracle::Oracle;
+use grundy::records::{Format, Records};
+use grundy::registry::GAMES;
+use grundy::scratch::with_solver;
+use grundy::suite::Suite;
+use grundy::verify::{Standard, Status, verify};
+use grundy::workers::Workers;
+use grundy::{Method, Nimber};
+
+fn games() -> Vec<&'static dyn Game> {
+    [GAMES, &[&nim::Nim]].concat()
+}
+
+fn engine() -> Engine {
+    Engine::new(Options { method: Method::Both, ..Options::new(&games()) }, Workers::all_cores())
+}
+
+/// Cases of every shape, from the smallest up, with the values that their recipes claim.
+fn cases(game: &'static dyn Game) -> impl Iterator<Item = (Vec<u32>, Nimber)> {
+    shape_names(game).flat_map(move |(shape, _)| {
+        (0..120).map(move |index| {
+            let recipe = Recipe::new(game, shape, 1 + index / 10, Outcome::Balanced).unwrap();
+            let mut case = Vec::new();
+            let value = recipe.case(1, index.into(), &mut case).unwrap();
+            (case, value)
+        })
+    })
+}
+
+#[test]
+fn values_and_moves_follow_the_raw_rules() {
+    for game in games() {
+        let (mut oracle, mut solver, mut searched) = (Oracle::default(), game.solver(), 0);
+        for (case, value) in cases(game) {
+            assert!(game.limits().allow([&case[..]]), "{case:?}");
+            assert_eq!(solver.violation(&case), Ok(None));
+            assert_eq!(solver.solve(&case, Method::Both), Ok(value), "{case:?}");
+            let winning_move = solver.winning_move(&case, value).unwrap();
+            assert_eq!(winning_move.is_some(), value.is_win());
+            assert_eq!(game.explain(&case, value).unwrap().moves.is_some(), value.is_win());
+            if let Some(raw) = game.raw_game(&case) {
+                assert_eq!(oracle.value(&raw), value, "{case:?}");
+                assert!(
+                    winning_move
+                        .is_none_or(|it| oracle.value_after(&raw, it) == Some(Nimber::ZERO))
+                );
+                searched += 1;
+            }
+        }
+        assert!(searched > 20, "{game:?}");
+    }
+}
+
+#[test]
+fn cuts_keep_the_framing_and_rebalancing_gives_the_value() {
+    for game in games() {
+        let (mut neighbours, mut rebalanced) = (0, 0);
+        for (case, _) in cases(game).step_by(7) {
+            for neighbour in game.cuts().iter().flat_map(|cut| cut(&case).take(30)) {
+                assert!(game.spec().cases(&neighbour).eq([&neighbour[..]]), "{neighbour:?}");
+                neighbours += 1;
+            }
+            if let Some(case) = game.rebalance(&case, Nimber(2)) {
+                assert_eq!(
+                    with_solver(game, |solver| solver.solve(&case, Method::Both)),
+                    Ok(Nimber(2))
+                );
+                rebalanced += 1;
+            }
+        }
+        assert!(neighbours > 0 && rebalanced > 0, "{game:?}");
+    }
+}
+
+#[test]
+fn the_engine_tells_the_game_of_a_batch_and_solves_it() {
+    let engine = engine();
+    for game in games() {
+        let recipe = Recipe::new(game, MIXED, 40, Outcome::Balanced).unwrap();
+        let (mut text, mut expected, mut lines) = (Vec::new(), String::new(), Vec::new());
+        let written =
+            Batch { recipe, seed: 2, cases: 5000 }.write(&Workers::all_cores(), |chunk| {
+                text.extend(chunk.text());
+                expected.extend(
+                    chunk.values.iter().map(|&value| format!("{}\n", game.spec().winner(value))),
+                );
+                Ok::<_, OutOfMemory>(())
+            });
+        let solved = engine.run(
+            &Records::new(Format::Plain, &games()),
+            |part| {
+                lines.extend(part.output);
+                part.end.transpose().map(drop)
+            },
+            |feed| feed.push(Name::stdin(), Ok(Source::Bytes(text.into()))),
+        );
+        assert!(written.is_ok() && solved.is_ok() && lines == expected.as_bytes(), "{game:?}");
+    }
+}
+
+#[test]
+fn each_suite_passes_strict_verification_and_reaches_every_bound() {
+    for game in games() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = suite_files(game, 3, &Workers::all_cores()).unwrap();
+        files
+            .iter()
+            .for_each(|file| std::fs::write(folder.path().join(&file.name), &file.text).unwrap());
+        let engine = Engine::new(Options::new(&games()), Workers::all_cores());
+        let report =
+            verify(&engine, &Suite::new([folder.path()], &games()), Standard::Statement, |_| {});
+        assert_eq!(
+            2 * report.tests.iter().filter(|test| test.status() == Status::Ok).count(),
+            files.len()
+        );
+        assert!(matches!(&report.audits[..], [audit] if audit.unreached.is_empty()), "{game:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_self_check_finds_no_contradiction() {
+    use grundy::stress::{Budget, Hunt, Plan, Schedule, Subject};
+
+    for game in games() {
+        let schedule = Schedule::new(game, Plan::new(4)).unwrap();
+        let hunt = Hunt { schedule, subject: Subject::Engine, workers: Workers::all_cores() };
+        let (tally, find) = hunt.search(Budget { launches: Some(60), time: None }, |_| {}).unwrap();
+        assert!(find.is_none() && tally.searched > 0, "{game:?}");
+    }
+}
