@@ -6,15 +6,17 @@ mod naive_scan;
 use std::num::NonZeroUsize;
 
 use grundy::engine::{Engine, Options};
-use grundy::game::{CaseCount, Game};
+use grundy::game::{CaseCount, Game, Solve};
+use grundy::games::forest::ForestGame;
 use grundy::input::{Name, Source, Stream};
 use grundy::records::{Format, Records};
 use grundy::registry::GAMES;
+use grundy::rng::Rng;
 use grundy::scratch::with_solver;
 use grundy::simd::SimdLevel;
 use grundy::suite::{Claim, Role, answer_name, pair};
 use grundy::workers::Workers;
-use grundy::{Method, scan};
+use grundy::{Board, Forest, Method, scan};
 use naive_scan::naive_scan;
 
 /// Every vector level reads the text as the naive twin does.
@@ -82,6 +84,38 @@ fn naive_solve(game: &dyn Game, is_counted: bool, text: &[u8]) -> (String, bool)
         cases_left = cases_left.map(|left| left - 1);
     }
     (values, is_clean && numbers.is_empty() && cases_left.unwrap_or(0) == 0)
+}
+
+/// The fast and the editorial methods agree on a board and on forests that are made of the bytes.
+pub fn methods(bytes: &[u8]) {
+    let [scale, ref bytes @ ..] = *bytes else { return };
+    let rectangle = |corners: &[u8; 4]| {
+        let [a, b, c, d] = corners.map(|at| u32::from(at) << (scale % 24) | 1);
+        [a.min(c), b.min(d), a.max(c) + 1, b.max(d)]
+    };
+    let rectangles: Vec<_> = bytes.as_chunks().0.iter().map(rectangle).collect();
+    Board { side: u32::MAX, longest_move: u32::MAX, rectangles: &rectangles }
+        .grundy(Method::Both)
+        .unwrap();
+
+    // Each byte hangs a vertex from an earlier one, or starts a tree. The labels are scrambled.
+    let mut cases = Vec::new();
+    for parents in bytes.split(|&byte| byte == u8::MAX) {
+        let vertices = parents.len() as u32 + 1;
+        let mut labels: Vec<_> = (1..=vertices).collect();
+        Rng::new(scale.into(), 0).shuffle(&mut labels);
+        let edge = |(at, &back): (usize, &u8)| {
+            Some([labels[at + 1], labels[at.checked_sub(back.into())?]])
+        };
+        let edges: Vec<_> = parents.iter().enumerate().filter_map(edge).collect();
+        cases.extend(Forest { vertices, edges: &edges }.to_case());
+    }
+    let values = [Method::Fast, Method::Editorial].map(|method| {
+        let (cases, mut values) = (ForestGame.spec().cases(&cases), Vec::new());
+        with_solver(&ForestGame, |solver| solver.solve_all(cases, method, &mut values)).unwrap();
+        values
+    });
+    assert_eq!(values[0], values[1]);
 }
 
 /// Each line is the name of a file. Pairs do not depend on the order of the names, and an input is

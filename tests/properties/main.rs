@@ -1,4 +1,5 @@
-//! The scanner and the splitter against their naive twins, and the laws of pairing.
+//! The scanner and the splitter against their naive twins, the methods against each other, and the
+//! laws of pairing.
 
 mod checks;
 
@@ -55,6 +56,11 @@ proptest! {
     #[test]
     fn small_numbers_split_as_the_twin_splits_them(start: [u8; 2], text in "([1-4][ \n]|[0-3] |\r\n){0,40}") {
         checks::split(&[&start, text.as_bytes()].concat());
+    }
+
+    #[test]
+    fn the_methods_agree(bytes in prop::collection::vec(prop_oneof![9 => 0..6_u8, 1 => Just(255)], 0..700)) {
+        checks::methods(&bytes);
     }
 
     #[test]

@@ -69,3 +69,28 @@ fn contains<S: Simd>(simd: S, outer: Rectangle, inner: Rectangle) -> bool {
         .simd_le(invert ^ u32x4::simd_from(simd, outer))
         .all_true()
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        // On so small a board, passes often drop all or none of what is left.
+        #[test]
+        fn just_covered_rectangles_are_dropped(corners in prop::collection::vec([1..6_u32, 1..6, 1..6, 1..6], 1..60), few in 0..9_usize) {
+            let ordered = |&[a, b, c, d]: &Rectangle| [a.min(c), b.min(d), a.max(c), b.max(d)];
+            let given: Vec<_> = corners.iter().map(ordered).collect();
+            let mut space = Space::default();
+            let kept = dispatch!(Level::new(), simd => prune(simd, &given, few, &mut space)).unwrap();
+            prop_assert!(kept.iter().all(|rectangle| given.contains(rectangle)));
+            for &[a, b, c, d] in &given {
+                prop_assert!(kept.iter().any(|it| it[0] <= a && it[1] <= b && it[2] >= c && it[3] >= d));
+            }
+        }
+    }
+}
