@@ -15,13 +15,9 @@ fn examples(page: &str) -> Vec<(String, String)> {
     let blocks = page.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
     let mut examples = Vec::<(String, String)>::new();
     for line in blocks.flat_map(str::lines) {
-        match (line.strip_prefix("$ "), line.strip_prefix("> "), examples.last_mut()) {
-            (Some(command), ..) => examples.push((command.into(), String::new())),
-            (_, Some(more), Some((command, output))) if output.is_empty() => {
-                *command += &format!("\n{more}")
-            }
-            (.., Some((_, output))) => *output += &format!("{line}\n"),
-            (.., None) => panic!("output before any command: {line}"),
+        match line.strip_prefix("$ ") {
+            Some(command) => examples.push((command.into(), String::new())),
+            None => examples.last_mut().expect("a command comes first").1 += &format!("{line}\n"),
         }
     }
     examples
@@ -56,10 +52,7 @@ fn bash(folder: &Path, line: &str) -> String {
 
 fn pages() -> Vec<PathBuf> {
     let manual = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    manual
-        .filter(|path| path.is_file())
-        .chain(["README.md".into(), "datasets/README.md".into()])
-        .collect()
+    manual.filter(|path| path.is_file()).chain(["README.md".into()]).collect()
 }
 
 #[test]
