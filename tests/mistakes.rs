@@ -55,9 +55,12 @@ fn is_caught(game: &str, mistake: &str, verdict: &str, counterexample: Counterex
         );
     }
 
-    let flags = format!("judge suite --format jsonl {limit}");
-    let judged = records(&run_on(with_suite(game), &flags, &program).expect(1));
-    assert!(judged.iter().any(|record| record["verdict"] == verdict));
+    // Shards spare the tests that come after the first failure.
+    assert!((1..=16).any(|part| {
+        let flags = format!("judge suite --shard {part}/16 --format jsonl {limit}");
+        let judged = records(&run_on(with_suite(game), &flags, &program).stdout);
+        judged.iter().any(|record| record["verdict"] == verdict)
+    }));
 }
 
 macro_rules! mistakes {
