@@ -22,6 +22,12 @@ use crate::process::{self, Limits, Verdict};
 const PATIENCES: [usize; 4] = [8, 32, 256, 2048];
 /// So many cases are each tried alone.
 const FEW_CASES: usize = 16;
+/// With more numbers than this, even the boldest cuts could take all the time.
+const DEAR_TO_CUT: usize = 20_000;
+/// With more than this after those cuts, finer ones are unlikely to leave something readable.
+const STILL_LARGE: usize = 100;
+/// How many of the search's inputs are considered for a fresh start.
+const FRESH_INPUTS: u64 = 256;
 
 /// The outcome of [`Hunt::shrink`].
 #[derive(Clone, Debug)]
@@ -41,11 +47,7 @@ pub(super) fn shrink(
     let (start, passed) = (Instant::now(), Mutex::default());
     let (aim, at) = (Aim::Whole, Step::from(find.clone()));
     let mut shrinker = Shrinker { hunt, start, time, passed, aim, at, best: find };
-    let stages = [(Aim::Whole, 1), (Aim::Core, 3), (Aim::Whole, PATIENCES.len())];
-    let end = stages
-        .into_iter()
-        .try_for_each(|(aim, patiences)| shrinker.descend(aim, &PATIENCES[..patiences], progress));
-    match end {
+    match shrinker.run(progress) {
         Err(error) if !error.is_stop() => Err(error),
         end => Ok(Shrunk { find: shrinker.best, is_finished: end.is_ok() }),
     }
@@ -81,6 +83,8 @@ enum Pass {
     Cut(usize, Cut),
     /// Gives the wrongly answered case a lower sharp value.
     LowerValue,
+    /// Takes a far smaller input of the search, for a failure that hangs on every part of its own.
+    StartAfresh,
 }
 
 /// New cases, and the values to try for the wrongly answered one. `None` leaves it as it is.
@@ -101,6 +105,29 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
+    fn run(&mut self, progress: &mut dyn FnMut(&Test)) -> Result<(), Error> {
+        self.exhaust(Pass::DropCases, usize::MAX, progress)?;
+        self.start_afresh_above(DEAR_TO_CUT, progress)?;
+        self.descend(Aim::Whole, &PATIENCES[..1], progress)?;
+        self.start_afresh_above(STILL_LARGE, progress)?;
+        if self.best.failure.wrong_case().is_some() {
+            self.descend(Aim::Core, &PATIENCES[..3], progress)?;
+        }
+        self.descend(Aim::Whole, &PATIENCES, progress)
+    }
+
+    fn start_afresh_above(
+        &mut self,
+        len: usize,
+        progress: &mut dyn FnMut(&Test),
+    ) -> Result<(), Error> {
+        if self.at.core.len() > len {
+            self.exhaust(Pass::StartAfresh, usize::MAX, progress)
+        } else {
+            Ok(())
+        }
+    }
+
     /// Steps down from the best test until no pass helps at any of the patiences.
     fn descend(
         &mut self,
@@ -108,9 +135,6 @@ impl Shrinker<'_> {
         patiences: &[usize],
         progress: &mut dyn FnMut(&Test),
     ) -> Result<(), Error> {
-        if aim == Aim::Core && self.best.failure.wrong_case().is_none() {
-            return Ok(());
-        }
         (self.aim, self.at) = (aim, self.best.clone().into());
         for &patience in patiences {
             let mut before = None;
@@ -181,6 +205,15 @@ impl Shrinker<'_> {
                     let core =
                         [&cases[..index], &[&case[..]], &cases[index + 1..]].concat().concat();
                     Change { core, values: values.clone() }
+                }))
+            }
+            Pass::StartAfresh => {
+                let inputs = (0..FRESH_INPUTS).map(|launch| self.hunt.schedule.input(launch));
+                // Each keeps its place, even if it is of no use, so that the pass can resume.
+                Box::new(inputs.map(|input| {
+                    let core = input.unwrap_or_default();
+                    let is_far_smaller = core.len() < self.at.core.len() / 4;
+                    Change { core, values: if is_far_smaller { vec![None] } else { vec![] } }
                 }))
             }
             Pass::LowerValue => {
