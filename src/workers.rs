@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 use std::{fmt, thread};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -12,6 +13,10 @@ use rayon::{ScopeFifo, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 /// Jobs queued for each thread, so that none runs dry while the caller is busy or asleep.
 const JOBS_PER_THREAD: usize = 4;
+/// The same for light jobs. The caller sleeps until half of them are done, ...
+const LIGHT_JOBS_PER_THREAD: usize = 24;
+/// ... but no longer than this, so that results still come as they are ready.
+const LONGEST_NAP: Duration = Duration::from_millis(10);
 /// Bytes of finished results, for each thread, that may wait behind a slow job.
 const WAITING_BYTES_PER_THREAD: usize = 4 << 20;
 /// What a waiting result weighs at the least, which also bounds how many there are.
@@ -99,10 +104,14 @@ impl Workers {
                 weigh,
                 sender,
                 receiver,
-                abandoned: Arc::default(),
+                shared: Arc::new(Shared {
+                    caller: thread::current(),
+                    is_abandoned: AtomicBool::new(false),
+                    unfinished: AtomicUsize::new(0),
+                    wake_at: AtomicUsize::new(0),
+                }),
                 slots: VecDeque::new(),
                 delivered: 0,
-                unfinished: 0,
                 waiting_bytes: 0,
             };
             body(&mut window)?;
@@ -133,12 +142,21 @@ pub struct Window<'a, 'env, T, E> {
     weigh: fn(&T) -> usize,
     sender: Sender<(usize, thread::Result<T>)>,
     receiver: Receiver<(usize, thread::Result<T>)>,
-    abandoned: Arc<AtomicBool>,
+    shared: Arc<Shared>,
     /// A slot for each undelivered job, the oldest first, filled when the job finishes.
     slots: VecDeque<Option<thread::Result<T>>>,
     delivered: usize,
-    unfinished: usize,
     waiting_bytes: usize,
+}
+
+/// What a window and its jobs both see.
+struct Shared {
+    caller: thread::Thread,
+    is_abandoned: AtomicBool,
+    unfinished: AtomicUsize,
+    /// The caller is woken when no more jobs than this are unfinished. Waking it for each result
+    /// would take a core from a worker each time.
+    wake_at: AtomicUsize,
 }
 
 impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
@@ -148,24 +166,45 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     ///
     /// The sink's error.
     pub fn submit(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
+        let most = self.workers.threads() * JOBS_PER_THREAD;
+        self.spawn(most, most - 1, job)
+    }
+
+    /// Like [`submit`](Self::submit), for a job that is soon done and holds little memory.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn submit_light(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
+        let most = self.workers.threads() * LIGHT_JOBS_PER_THREAD;
+        self.spawn(most, most / 2, job)
+    }
+
+    fn spawn(
+        &mut self,
+        most: usize,
+        resume_at: usize,
+        job: impl FnOnce() -> T + Send + 'env,
+    ) -> Result<(), E> {
         let Some(scope) = self.scope.filter(|_| self.workers.start_thread()) else {
             return (self.sink)(job());
         };
-        let threads = self.workers.threads();
-        while !self.receiver.is_empty()
-            || self.unfinished >= threads * JOBS_PER_THREAD
-            || self.waiting_bytes >= threads * WAITING_BYTES_PER_THREAD
-        {
-            self.receive()?;
+        self.deliver_until(if self.unfinished() < most { most } else { resume_at })?;
+        while self.waiting_bytes >= self.workers.threads() * WAITING_BYTES_PER_THREAD {
+            self.deliver_until(self.unfinished().saturating_sub(1))?;
         }
         let ticket = self.delivered + self.slots.len();
-        let (sender, abandoned) = (self.sender.clone(), self.abandoned.clone());
+        let (sender, shared) = (self.sender.clone(), self.shared.clone());
         self.slots.push_back(None);
-        self.unfinished += 1;
+        shared.unfinished.fetch_add(1, SeqCst);
         scope.spawn_fifo(move |_| {
-            if !abandoned.load(Ordering::Relaxed) {
-                // The receiver is gone only if the window was abandoned meanwhile.
-                sender.send((ticket, panic::catch_unwind(AssertUnwindSafe(job)))).ok();
+            if shared.is_abandoned.load(SeqCst) {
+                return;
+            }
+            // The receiver is gone only if the window was abandoned meanwhile.
+            sender.send((ticket, panic::catch_unwind(AssertUnwindSafe(job)))).ok();
+            if shared.unfinished.fetch_sub(1, SeqCst) - 1 <= shared.wake_at.load(SeqCst) {
+                shared.caller.unpark();
             }
         });
         Ok(())
@@ -192,15 +231,32 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     /// The sink's error.
     pub fn settle(&mut self) -> Result<(), E> {
         while !self.slots.is_empty() {
-            self.receive()?;
+            self.deliver_until(self.unfinished() / 2)?;
         }
         Ok(())
     }
 
-    /// Waits for any job to finish, and delivers the results whose turn has come.
-    fn receive(&mut self) -> Result<(), E> {
-        let (ticket, result) = self.receiver.recv().expect("the window holds a sender");
-        self.unfinished -= 1;
+    fn unfinished(&self) -> usize {
+        self.shared.unfinished.load(SeqCst)
+    }
+
+    /// Delivers results until no more than `unfinished` jobs are.
+    fn deliver_until(&mut self, unfinished: usize) -> Result<(), E> {
+        self.shared.wake_at.store(unfinished, SeqCst);
+        loop {
+            let is_done = self.unfinished() <= unfinished;
+            while let Ok((ticket, result)) = self.receiver.try_recv() {
+                self.receive(ticket, result)?;
+            }
+            if is_done {
+                return Ok(());
+            }
+            thread::park_timeout(LONGEST_NAP);
+        }
+    }
+
+    /// Takes one result, and delivers those whose turn has come.
+    fn receive(&mut self, ticket: usize, result: thread::Result<T>) -> Result<(), E> {
         self.waiting_bytes += self.weight(&result);
         self.slots[ticket - self.delivered] = Some(result);
         while let Some(result) = self.slots.front_mut().and_then(Option::take) {
@@ -219,7 +275,7 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
 
 impl<T, E> Drop for Window<'_, '_, T, E> {
     fn drop(&mut self) {
-        self.abandoned.store(true, Ordering::Relaxed);
+        self.shared.is_abandoned.store(true, SeqCst);
     }
 }
 
@@ -231,9 +287,6 @@ impl<T, E> fmt::Debug for Window<'_, '_, T, E> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicUsize;
-    use std::time::Duration;
-
     use super::*;
 
     fn workers(threads: usize) -> Workers {
@@ -267,10 +320,10 @@ mod tests {
     fn results_keep_their_order_and_few_wait_behind_a_slow_job() {
         for threads in [1, 2, 7] {
             let (started, mut next) = (AtomicUsize::new(0), 0);
-            let job = |_| _ = started.fetch_add(1, Ordering::SeqCst);
+            let job = |_| _ = started.fetch_add(1, SeqCst);
             let sink = |index| {
                 assert_eq!(index, next);
-                assert!(started.load(Ordering::SeqCst) <= index + threads * (JOBS_PER_THREAD + 1));
+                assert!(started.load(SeqCst) <= index + threads * (JOBS_PER_THREAD + 1));
                 next += 1;
                 Ok::<_, ()>(())
             };
@@ -282,7 +335,7 @@ mod tests {
     #[test]
     fn an_error_of_the_sink_stops_the_jobs() {
         let started = AtomicUsize::new(0);
-        let job = |_| _ = started.fetch_add(1, Ordering::SeqCst);
+        let job = |_| _ = started.fetch_add(1, SeqCst);
         assert_eq!(run(&workers(2), 10_000, job, Err), Err(0));
         assert!(started.into_inner() < 100);
     }

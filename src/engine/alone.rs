@@ -31,7 +31,7 @@ impl Engine {
         loop {
             let splitter = next.take();
             let block = timed(&mut results.work.unpack, || blocks.next());
-            job.run(block, || splitter, |splitter| next = Some(splitter), &mut results);
+            job.run(block, splitter, || None, |splitter| next = Some(splitter), &mut results);
             match &mut results.end {
                 None => between_blocks(&mut results)?,
                 Some(Ok(_)) => return ControlFlow::Continue(results),

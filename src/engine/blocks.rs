@@ -15,12 +15,35 @@ const MOST_DRAINED: u64 = 256 << 20;
 /// The most that a stream's first read takes. A small input then touches few pages.
 const FIRST_READ_BYTES: usize = 4 << 10;
 
-/// A piece of an input that divides no word.
+/// How far before a cut in a mapped file its place may be found.
+const MARGIN: usize = 2 * LONGEST_WORD;
+
+/// A piece of an input.
 #[derive(Debug)]
 pub struct Block<'a> {
-    pub text: Bytes<'a>,
+    text: Bytes<'a>,
+    /// If `text` is not cut to whole words yet: where in it the previous block was cut off.
+    rough_start: Option<usize>,
     /// How the input ended, if it did so here.
     pub end: Option<io::Result<()>>,
+}
+
+impl<'a> Block<'a> {
+    /// The bytes that it accounts for.
+    pub fn len(&self) -> usize {
+        self.text.len() - self.rough_start.unwrap_or(0)
+    }
+
+    /// Its text, which divides no word, and its `end`. Neighbours agree on the cuts between them
+    /// without meeting, so a mapped file's page faults all fall to the workers.
+    pub fn open(self) -> (Bytes<'a>, Option<io::Result<()>>) {
+        let Self { text, rough_start, end } = self;
+        let Some(rough_start) = rough_start else { return (text, end) };
+        let start = scan::settled_len(&text[..rough_start]);
+        let stop = if end.is_some() { text.len() } else { scan::settled_len(&text) };
+        // Only if the file is changing can they cross.
+        (text.slice(start..stop.max(start)), end)
+    }
 }
 
 /// The blocks of one input, from its first case on.
@@ -53,9 +76,10 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
             Source::Bytes(whole) => {
                 let preamble = Preamble::read(&whole, true, games)?.expect("the input is whole");
                 show(&preamble, &whole);
+                let whole = whole.slice(preamble.len..whole.len());
                 // A small input needs no lease of its own.
                 let lease = whole.slice(0..whole.len() * usize::from(whole.len() <= block_bytes));
-                (preamble, Supply::Memory { whole, lease, lease_start: 0, next: preamble.len })
+                (preamble, Supply::Memory { whole, lease, lease_start: 0, next: 0 })
             }
             source => {
                 let mut streamed = Streamed::new(source.into_stream(), buffers.clone());
@@ -73,19 +97,18 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
     pub fn next(&mut self) -> Block<'env> {
         match &mut self.supply {
             Supply::Memory { whole, lease, lease_start, next } => {
-                let (start, rest) = (*next, &whole[*next..]);
-                let ends = (self.block_bytes..rest.len()).step_by(self.block_bytes);
-                let cut = ends.map(|end| scan::settled_len(&rest[..end])).find(|&len| len > 0);
-                *next += cut.unwrap_or(rest.len());
+                let (start, rough_start) = (next.saturating_sub(MARGIN), Some(MARGIN.min(*next)));
+                *next = whole.len().min(next.saturating_add(self.block_bytes));
                 if *next > *lease_start + lease.len() {
                     let end = whole.len().min(*next + Bytes::LEASE_LEN);
                     (*lease, *lease_start) = (whole.lease(start..end), start);
                 }
                 let text = lease.slice(start - *lease_start..*next - *lease_start);
-                Block { text, end: cut.is_none().then_some(Ok(())) }
+                Block { text, rough_start, end: (*next == whole.len()).then_some(Ok(())) }
             }
             Supply::Stream(streamed) => streamed.next(self.block_bytes).unwrap_or_else(|_| Block {
                 text: Vec::new().into(),
+                rough_start: None,
                 end: Some(Err(io::ErrorKind::OutOfMemory.into())),
             }),
         }
@@ -165,7 +188,7 @@ impl<'a> Streamed<'a> {
         };
         self.held.clear();
         self.held.extend_from_slice(&space[len..filled]);
-        Ok(Block { text: Bytes::recycled(buffer, len), end })
+        Ok(Block { text: Bytes::recycled(buffer, len), rough_start: None, end })
     }
 
     /// Reads until `space` is full, or the stream runs dry or ends. Returns how much it read.

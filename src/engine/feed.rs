@@ -155,7 +155,7 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
         while !ticket.has_ended() {
             let block = blocks.next();
             let (is_first, only_counts) = (offset == 0, !part.contains(&offset));
-            offset += block.text.len() as u64;
+            offset += block.len() as u64;
             let is_last = block.end.is_some() || offset >= part.end;
             let (sender, next_receiver) = crossbeam_channel::bounded(1);
             let receiver = std::mem::replace(&mut receiver, next_receiver);
@@ -165,14 +165,14 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
                 let (take, pass) =
                     (|| receiver.recv().ok(), |splitter| drop(sender.send(splitter)));
                 let job = Job { only_counts, ..engine.job(game, digest, &ticket.input) };
-                job.run(block, take, pass, &mut results);
+                job.run(block, receiver.try_recv().ok(), take, pass, &mut results);
                 results.end = results.end.or(is_last.then_some(Ok(game)));
                 vec![Return(ticket, outcome(results))]
             };
             if blocks.is_dry() || (is_first && is_last) {
                 self.window.finish_with(job)?;
             } else {
-                self.window.submit(job)?;
+                self.window.submit_light(job)?;
             }
             if is_last {
                 break;

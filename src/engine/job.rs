@@ -3,27 +3,24 @@
 //! One thread takes a block through all three, so its numbers never leave that core's cache.
 
 use std::cell::Cell;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::blocks::Block;
 use super::digest::{Batch, Digest, Text, Work};
-use super::split::{Boundary, Numbers, Scanned, Sequel, Split, Splitter};
+use super::numbers::{Buffers, Numbers};
+use super::split::{Boundary, Scanned, Sequel, Split, Splitter};
 use crate::error::{CaseError, InputError, Violation};
 use crate::game::{Game, Method, Move, Solver};
-use crate::memory::{OutOfMemory, Recycler, Space};
 use crate::nimber::Nimber;
 use crate::scan;
 use crate::scratch::with_solver;
 
 thread_local! {
-    static BUFFERS: Cell<Buffers> = Cell::default();
+    static ANSWERS: Cell<Answers> = Cell::default();
 }
 
 #[derive(Default)]
-struct Buffers {
-    /// A case that spans blocks, in one piece.
-    joined: Space<u32>,
+struct Answers {
     values: Vec<Nimber>,
     moves: Vec<Option<Move>>,
 }
@@ -48,62 +45,78 @@ pub struct Job<'a, D: Digest> {
     pub method: Method,
     pub digest: &'a D,
     pub input: &'a D::Input,
-    pub number_buffers: &'a Recycler<u32>,
+    pub number_buffers: &'a Buffers,
     /// Whether the block's cases are only counted, as another shard solves them.
     pub only_counts: bool,
 }
 
 impl<D: Digest> Job<'_, D> {
-    /// Adds a block to `results`. `take_splitter` gives `None` if an earlier block has failed;
-    /// `pass_splitter` is called as early as possible, and only if the input goes on.
+    /// Adds a block to `results`. The `splitter` may be at hand already; if not, `await_splitter`
+    /// gives it, or `None` if an earlier block has failed. `pass_splitter` is called as early as
+    /// possible, and only if the input goes on.
     pub fn run<'env>(
         &self,
         block: Block<'env>,
-        take_splitter: impl FnOnce() -> Option<Splitter<'env>>,
+        mut splitter: Option<Splitter<'env>>,
+        await_splitter: impl FnOnce() -> Option<Splitter<'env>>,
         pass_splitter: impl FnOnce(Splitter<'env>),
         results: &mut Results<D::Output>,
     ) {
-        results.work.bytes += block.text.len() as u64;
-        let scanned = timed(&mut results.work.scan, || self.scan(block));
-        let Some(splitter) = take_splitter() else { return };
+        results.work.bytes += block.len() as u64;
+        let scanned = timed(&mut results.work.scan, || self.scan(block, splitter.as_mut()));
+        let Some(splitter) = splitter.or_else(await_splitter) else { return };
         let scanned = match scanned {
             Ok(scanned) => scanned,
             Err(error) => return results.end = Some(Err(error)),
         };
         self.digest.watch(self.input, Text::Block(&scanned.text));
-        let (split, end) = timed(&mut results.work.split, || match splitter.split(scanned) {
+        let (mut split, end) = timed(&mut results.work.split, || match splitter.split(scanned) {
             (split, Sequel::End(end)) => (split, Some(end)),
             (split, Sequel::More(splitter)) => {
                 pass_splitter(splitter);
                 (split, None)
             }
         });
-        let mut buffers = BUFFERS.take();
+        let mut answers = ANSWERS.take();
         let solved = match self.only_counts {
             true => Ok(()),
-            false => {
-                with_solver(self.game, |solver| self.solve(split, solver, &mut buffers, results))
-            }
+            false => with_solver(self.game, |solver| {
+                self.solve(&mut split, solver, &mut answers, results)
+            }),
         };
-        BUFFERS.set(buffers);
+        ANSWERS.set(answers);
+        // This may be what unmaps some text, which is part of the cost of reading it.
+        timed(&mut results.work.scan, || drop(split));
         results.end = solved.err().map(Err).or(end).map(|end| end.map(|()| self.game));
     }
 
-    fn scan<'env>(&self, Block { text, end }: Block<'env>) -> Result<Scanned<'env>, InputError> {
-        let mut buffer = self.number_buffers.take(scan::capacity(text.len()))?;
-        let scan = scan::scan(&text, &mut buffer.space);
+    fn scan<'env>(
+        &self,
+        block: Block<'env>,
+        splitter: Option<&mut Splitter<'env>>,
+    ) -> Result<Scanned<'env>, InputError> {
+        let (text, end) = block.open();
+        let (room, mut scan) = (scan::capacity(text.len()), scan::Scan::default());
+        let write = |room: &mut [u32]| {
+            scan = scan::scan(&text, room);
+            scan.numbers
+        };
+        let numbers =
+            match splitter.and_then(|splitter| splitter.long_case(room, self.number_buffers)) {
+                Some(case) => case.write_after(write),
+                None => Numbers::with_room(room, self.number_buffers)?.write_after(write),
+            };
         if scan.padding.is_some() || end.is_some() {
             text.check_length()?;
         }
-        let numbers = Numbers { buffer: Arc::new(buffer), range: 0..scan.numbers };
         Ok(Scanned { text, numbers, scan, end })
     }
 
     fn solve(
         &self,
-        Split { start, straddling, inner, trail }: Split<'_>,
+        &mut Split { start, ref mut straddling, ref inner, ref trail }: &mut Split<'_>,
         solver: &mut dyn Solver,
-        Buffers { joined, values, moves }: &mut Buffers,
+        Answers { values, moves }: &mut Answers,
         results: &mut Results<D::Output>,
     ) -> Result<(), InputError> {
         let spec = self.game.spec();
@@ -116,7 +129,7 @@ impl<D: Digest> Job<'_, D> {
             };
             trail.error(spec, boundary.place(offsets), error.into())
         };
-        let joined = timed(&mut results.work.solve, || join(straddling, joined))
+        let joined = timed(&mut results.work.solve, || straddling.as_slice(self.number_buffers))
             .map_err(|error| fail(start, error.into()))?;
         let inner = inner.as_ref().map_or(&[][..], Numbers::as_slice);
         let after_joined = if joined.is_empty() { start } else { start.after(joined.len()) };
@@ -160,16 +173,6 @@ impl<D: Digest> Job<'_, D> {
             Ok(())
         })
     }
-}
-
-fn join(pieces: Vec<Numbers>, space: &mut Space<u32>) -> Result<&[u32], OutOfMemory> {
-    let joined = space.any(pieces.iter().map(|piece| piece.range.len()).sum())?;
-    let mut at = 0;
-    for piece in pieces {
-        joined[at..][..piece.range.len()].copy_from_slice(piece.as_slice());
-        at += piece.range.len();
-    }
-    Ok(joined)
 }
 
 pub fn timed<T>(total: &mut Duration, stage: impl FnOnce() -> T) -> T {

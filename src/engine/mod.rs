@@ -9,6 +9,7 @@ mod deliver;
 mod digest;
 mod feed;
 mod job;
+mod numbers;
 mod preamble;
 mod split;
 mod trail;
@@ -70,7 +71,7 @@ pub struct Engine {
     options: Options,
     workers: Workers,
     text_buffers: Recycler<u8>,
-    number_buffers: Recycler<u32>,
+    number_buffers: numbers::Buffers,
 }
 
 impl Engine {

@@ -2,35 +2,14 @@
 
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
 
+use super::numbers::{Buffers, Numbers, Pieces};
 use super::preamble::Preamble;
 use super::trail::{Passage, Place, Trail};
 use crate::error::{BadWord, Counted, Fault, InputError};
 use crate::game::{MOST_ITEMS, Spec};
 use crate::input::Bytes;
-use crate::memory::Recycled;
 use crate::scan::Scan;
-
-/// Some of the numbers of one block.
-#[derive(Clone, Debug)]
-pub struct Numbers {
-    pub buffer: Arc<Recycled<u32>>,
-    pub range: Range<usize>,
-}
-
-impl Numbers {
-    pub fn as_slice(&self) -> &[u32] {
-        &self.buffer.space[self.range.clone()]
-    }
-
-    /// Takes the first `len` numbers away.
-    fn take(&mut self, len: usize) -> Self {
-        let start = self.range.start;
-        self.range.start += len;
-        Self { buffer: self.buffer.clone(), range: start..start + len }
-    }
-}
 
 /// A block after its scan.
 #[derive(Debug)]
@@ -79,8 +58,8 @@ impl Boundary {
 pub struct Split<'a> {
     /// Where the first of them starts.
     pub start: Boundary,
-    /// The pieces of a case that earlier blocks began, if one ends here.
-    pub straddling: Vec<Numbers>,
+    /// A case that earlier blocks began, if one ends here.
+    pub straddling: Pieces,
     /// The cases after it, which lie wholly in this block.
     pub inner: Option<Numbers>,
     /// Their text.
@@ -102,8 +81,7 @@ pub struct Splitter<'a> {
     /// Where the unfinished case starts.
     boundary: Boundary,
     /// The numbers of that case so far.
-    unfinished: Vec<Numbers>,
-    numbers_seen: u64,
+    unfinished: Pieces,
     line: u64,
     /// The line and byte of the first padding.
     padding: Option<(u64, u8)>,
@@ -116,8 +94,7 @@ impl<'a> Splitter<'a> {
             spec: preamble.game.spec(),
             declared: preamble.declared,
             boundary: Boundary::default(),
-            unfinished: Vec::new(),
-            numbers_seen: 0,
+            unfinished: Pieces::default(),
             line: preamble.line,
             padding: None,
             trail: Trail::default(),
@@ -129,7 +106,7 @@ impl<'a> Splitter<'a> {
         let Scanned { text, numbers, scan, end } = block;
         let mut split = Split {
             start: self.boundary,
-            straddling: Vec::new(),
+            straddling: Pieces::default(),
             inner: None,
             trail: Trail::default(),
         };
@@ -139,7 +116,7 @@ impl<'a> Splitter<'a> {
             return (split, Sequel::End(Err(self.word_error(line, BadWord::Binary(byte)))));
         }
         if scan.numbers > 0 {
-            let (first_number, first_line) = (self.numbers_seen, self.line);
+            let (first_number, first_line) = (self.numbers_seen(), self.line);
             self.trail.push(Passage { text, first_number, first_line });
             self.hop(numbers, &mut split);
         }
@@ -163,17 +140,19 @@ impl<'a> Splitter<'a> {
 
     /// Moves the cases that `numbers` finishes to `split`, and keeps what is left.
     fn hop(&mut self, mut numbers: Numbers, split: &mut Split<'a>) {
-        let held = self.unfinished_len();
-        self.numbers_seen += numbers.range.len() as u64;
-        if held > 0 {
-            self.unfinished.push(numbers);
-            let items = self.unfinished_items().filter(|&items| items <= MOST_ITEMS);
-            let len = items.map(|items| self.spec.case_len(items));
-            let Some(len) = len.filter(|&len| len <= self.unfinished_len()) else { return };
+        if self.unfinished.len() > 0 {
+            // The header may itself be incomplete, and say how long the case is only with these.
+            let header = self.spec.header.len().saturating_sub(self.unfinished.len());
+            self.unfinished.push(numbers.take(header));
+            let missing =
+                self.unfinished_case_len().map_or(usize::MAX, |len| len - self.unfinished.len());
+            let is_finished = missing <= numbers.as_slice().len();
+            self.unfinished.push(numbers.take(missing));
+            if !is_finished {
+                return;
+            }
             split.straddling = std::mem::take(&mut self.unfinished);
-            numbers = split.straddling.pop().expect("it was just pushed");
-            split.straddling.push(numbers.take(len - held));
-            self.boundary = self.boundary.after(len);
+            self.boundary = self.boundary.after(split.straddling.len());
         }
         let cases_left = self.declared.map_or(u64::MAX, |declared| declared - self.boundary.cases);
         let cases = self.spec.cases(numbers.as_slice());
@@ -181,18 +160,30 @@ impl<'a> Splitter<'a> {
         self.boundary = (cases.take(cases_left.try_into().unwrap_or(usize::MAX)))
             .fold(before, |boundary, case| boundary.after(case.len()));
         split.inner = Some(numbers.take((self.boundary.number - before.number) as usize));
-        if !numbers.range.is_empty() {
-            self.unfinished.push(numbers);
-        }
+        self.unfinished.push(numbers);
     }
 
-    fn unfinished_len(&self) -> usize {
-        (self.numbers_seen - self.boundary.number) as usize
+    /// The numbers of the unfinished case, if it is a long one, with `room` after them.
+    /// A block that is scanned to there need not be copied later.
+    pub fn long_case(&mut self, room: usize, buffers: &Buffers) -> Option<&mut Numbers> {
+        let len = self.unfinished_case_len().filter(|&len| len > room / 4)?;
+        // Growing in steps keeps memory in line with the numbers present, whatever a header claims.
+        let step = self.unfinished.len().next_power_of_two().max(1 << 20);
+        self.unfinished.join(len.min(step) + room, buffers).ok()
+    }
+
+    fn numbers_seen(&self) -> u64 {
+        self.boundary.number + self.unfinished.len() as u64
+    }
+
+    fn unfinished_case_len(&self) -> Option<usize> {
+        let items = self.unfinished_items().filter(|&items| items <= MOST_ITEMS)?;
+        Some(self.spec.case_len(items))
     }
 
     /// How many items the unfinished case declares, if its header has come that far.
     fn unfinished_items(&self) -> Option<u32> {
-        self.unfinished.iter().flat_map(Numbers::as_slice).nth(self.spec.item_count_at).copied()
+        self.unfinished.get(self.spec.item_count_at)
     }
 
     fn is_complete(&self) -> bool {
@@ -203,7 +194,7 @@ impl<'a> Splitter<'a> {
     fn check_unfinished(&self) -> Result<(), InputError> {
         let place = self.boundary.place(0..1);
         let (place, fault) = match self.unfinished_items() {
-            _ if self.is_complete() && self.unfinished_len() > 0 => {
+            _ if self.is_complete() && self.unfinished.len() > 0 => {
                 (Place { case: None, ..place }, Fault::ExtraData { declared: self.boundary.cases })
             }
             Some(found) if found > MOST_ITEMS => {
@@ -215,7 +206,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn check_end(&self) -> Result<(), InputError> {
-        let (spec, held) = (self.spec, self.unfinished_len());
+        let (spec, held) = (self.spec, self.unfinished.len());
         let (expected, found) = match (self.declared, self.unfinished_items()) {
             (_, Some(items)) if held >= spec.header.len() => {
                 let whole_items = (held - spec.header.len()) / spec.item.len();
@@ -230,7 +221,7 @@ impl<'a> Splitter<'a> {
             }
             _ => return Ok(()),
         };
-        let last_number = self.numbers_seen.saturating_sub(1)..self.numbers_seen;
+        let last_number = self.numbers_seen().saturating_sub(1)..self.numbers_seen();
         let place = Place { numbers: last_number, ..self.boundary.place(0..0) };
         let error = self.trail.error(spec, place, Fault::CutShort { expected, found });
         Err(InputError { line: error.line.or(Some(self.line)), ..error })

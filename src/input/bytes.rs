@@ -34,6 +34,7 @@ struct Mapping {
 #[derive(Debug)]
 struct Lease {
     mapping: Arc<Mapping>,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix is told to release pages"))]
     range: Range<usize>,
 }
 
@@ -41,8 +42,9 @@ struct Lease {
 impl Drop for Lease {
     #[expect(unsafe_code, reason = "memmap2 marks `DontNeed` unsafe")]
     fn drop(&mut self) {
-        if Arc::strong_count(&self.mapping) == 1 {
-            return; // Unmapping is about to do the same.
+        // Other parts may still be in use when the whole is dropped; unmapping frees the last.
+        if self.range.len() == self.mapping.map.len() || Arc::strong_count(&self.mapping) == 1 {
+            return;
         }
         let (advice, range) = (memmap2::UncheckedAdvice::DontNeed, &self.range);
         // SAFETY: the range lies within the map, which is read-only and shared with the file, so

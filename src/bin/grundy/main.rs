@@ -27,17 +27,27 @@ struct Cli {
     simd: Option<SimdLevel>,
 }
 
+// Building the arguments of every command would take a tenth of a small run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Print winners, values and moves, in input order
     Solve(commands::solve::Args),
+    /// Check that every input is valid and every answer right, and audit the tests' strength
     Verify(commands::verify::Args),
+    /// Show why one case is won or lost, and how
     Explain(commands::explain::Args),
+    /// Write tests that catch bugs: any shape, with the winner or the value that you choose
     Gen(commands::generate::Args),
+    /// Run a program on tests, with the engine's answers
     #[cfg(unix)]
     Judge(commands::judge::Args),
+    /// Hunt for an input that breaks a program, and shrink it
     #[cfg(unix)]
     Stress(commands::stress::Args),
+    /// Measure throughput and scaling, alone or against another solver
     Bench(commands::bench::Args),
+    /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
 

@@ -64,7 +64,9 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub fn build(&self) -> Engine {
-        Engine::new(Options { method: self.method, ..self.game.options() }, self.jobs.workers())
+    /// An engine that lasts until the process ends, which frees it faster than its threads would.
+    pub fn build(&self) -> &'static Engine {
+        let options = Options { method: self.method, ..self.game.options() };
+        Box::leak(Box::new(Engine::new(options, self.jobs.workers())))
     }
 }

@@ -26,7 +26,6 @@ const EXAMPLES: &str = "Examples:
   grundy bench tests.zip --against './solution'
   grundy bench --format json -o old.json && grundy bench --baseline old.json";
 
-/// Measure throughput and scaling, alone or against another solver
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -6,7 +6,6 @@ use clap_complete::Shell;
 
 use crate::status::Status;
 
-/// Print a completion script for a shell
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(grundy completions bash)")]
 pub struct Args {

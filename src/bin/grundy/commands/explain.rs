@@ -23,7 +23,6 @@ const EXAMPLES: &str = "Examples:
   grundy explain datasets/forest/small.in --case 3
   grundy explain tests.zip/07.in --svg 07.svg";
 
-/// Show why one case is won or lost, and how
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

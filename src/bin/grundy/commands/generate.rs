@@ -21,7 +21,6 @@ const EXAMPLES: &str = "Examples:
   grundy gen sharti --size 50000 --outcome second
   grundy gen sharti --suite tests.zip";
 
-/// Write tests that catch bugs: any shape, with the winner or the value that you choose
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -26,7 +26,6 @@ use crate::status::Status;
 use program::{Format, LimitArgs, note, size};
 use summary::Summary;
 
-/// Run a program on tests, with the engine's answers
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy judge tests.zip solution.cpp

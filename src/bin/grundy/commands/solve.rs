@@ -18,7 +18,6 @@ use crate::progress::Progress;
 use crate::status::{self, Status};
 use answer_files::AnswerFiles;
 
-/// Print winners, values and moves, in input order
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grundy solve --format jsonl --moves datasets/sharti/small.in")]
 pub struct Args {

@@ -30,7 +30,6 @@ use saved::Saved;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MOST_PACKED: i64 = 1_000_000;
 
-/// Hunt for an input that breaks a program, and shrink it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy stress forest solution.cpp

@@ -17,7 +17,6 @@ use crate::output::Output;
 use crate::progress::Progress;
 use crate::status::{self, Status};
 
-/// Check that every input is valid and every answer right, and audit the tests' strength
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grundy verify --strict datasets/forest")]
 pub struct Args {
@@ -66,7 +65,7 @@ impl Args {
         let mut output = Output::create(self.output.as_deref(), &self.paths)?;
         let standard = if self.strict { Standard::Statement } else { Standard::Game };
         let mut progress = Progress::over(&self.paths);
-        let report = verify::verify(&engine, &suite, standard, move |work| {
+        let report = verify::verify(engine, &suite, standard, move |work| {
             progress.advance(work.bytes, work.cases);
         });
 

@@ -4,25 +4,20 @@ use super::node::Node;
 use super::peel::Peeled;
 use crate::game::Cases;
 use crate::games::forest::Forest;
+use crate::memory::Space;
 use crate::nimber::Nimber;
 
 /// The most vertices in a group. Their nodes stay in the first-level cache.
 const VERTICES: u32 = 4096;
 
 /// The memory of one group.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Group {
-    edges: [[u32; 2]; VERTICES as usize],
+    edges: Space<[u32; 2]>,
     /// The last label of each forest.
     ends: Vec<u32>,
     /// For each label, the xor of the values of the roots up to it.
-    sums: [u32; VERTICES as usize + 1],
-}
-
-impl Default for Group {
-    fn default() -> Self {
-        Self { edges: [[0; 2]; _], ends: Vec::new(), sums: [0; _] }
-    }
+    sums: Space<u32>,
 }
 
 impl Group {
@@ -35,16 +30,19 @@ impl Group {
             && vertices as usize <= 4 * edges.len() + 32
     }
 
-    /// Joins the next cases, and moves past them. Gives `None` if a label is out of range.
+    /// Joins the next cases, and moves past them. Gives `None` if a label is out of range, or
+    /// memory runs out.
     #[inline(always)]
     pub fn join(&mut self, cases: &mut Cases<'_>) -> Option<Forest<'_>> {
         let (mut vertices, mut len, mut is_in_range) = (0, 0, true);
+        let edges = self.edges.any(VERTICES as usize).ok()?;
+        self.sums.any(VERTICES as usize + 1).ok()?;
         self.ends.clear();
         while let Some(case) =
             cases.next_if(|case| Self::takes(case) && vertices + case[0] <= VERTICES)
         {
             let forest = Forest::from_case(case);
-            let joined = self.edges[len..][..forest.edges.len()].as_flattened_mut();
+            let joined = edges[len..][..forest.edges.len()].as_flattened_mut();
             for (joined, &label) in joined.iter_mut().zip(forest.edges.as_flattened()) {
                 is_in_range &= label.wrapping_sub(1) < forest.vertices;
                 *joined = label.wrapping_add(vertices);
@@ -52,7 +50,7 @@ impl Group {
             (vertices, len) = (vertices + forest.vertices, len + forest.edges.len());
             self.ends.push(vertices);
         }
-        is_in_range.then_some(Forest { vertices, edges: &self.edges[..len] })
+        is_in_range.then_some(Forest { vertices, edges: &edges[..len] })
     }
 
     /// Appends the value of each forest, once the joined one is peeled.

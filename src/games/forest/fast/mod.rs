@@ -26,7 +26,7 @@ pub struct Fast {
     narrow: Peeler<u64>,
     wide: Peeler<u128>,
     tiny: Option<Box<TinyForests>>,
-    group: Option<Box<Group>>,
+    group: Group,
     renumbering: Renumbering,
 }
 
@@ -75,7 +75,7 @@ impl Fast {
             let solved = if next_are(cases, 16, TinyForests::takes) {
                 let tiny = self.tiny.get_or_insert_default();
                 dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, &mut rest, values))
-            } else if next_are(cases, 2, Group::takes) {
+            } else if next_are(cases, 8, Group::takes) {
                 self.solve_group(&mut rest, values)
             } else {
                 None
@@ -88,7 +88,7 @@ impl Fast {
     }
 
     fn solve_group(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) -> Option<()> {
-        let (group, level) = (self.group.get_or_insert_default(), SimdLevel::in_use().level);
+        let (group, level) = (&mut self.group, SimdLevel::in_use().level);
         let joined = dispatch!(level, _ => group.join(cases))?;
         let peeled = self.narrow.peel(joined).ok()?;
         dispatch!(level, _ => group.values(&peeled, values));
