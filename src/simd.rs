@@ -4,9 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use fearless_simd::Level;
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd};
 
 static IN_USE: OnceLock<SimdLevel> = OnceLock::new();
 
@@ -20,14 +18,13 @@ pub struct SimdLevel {
 impl SimdLevel {
     /// Every level that this machine runs, the best first.
     pub fn available() -> Vec<Self> {
-        let best = Level::new();
         let candidates = [
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx512", best.as_avx512().map(Simd::level)),
+            ("avx512", Level::new().as_avx512().map(Simd::level)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("avx2", best.as_avx2().map(Simd::level)),
+            ("avx2", Level::new().as_avx2().map(Simd::level)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("sse4.2", best.as_sse4_2().map(Simd::level)),
+            ("sse4.2", Level::new().as_sse4_2().map(Simd::level)),
             (BASELINE, Some(Level::baseline())),
         ];
         let present = |(name, level): (_, Option<_>)| Some(Self { name, level: level? });
@@ -75,5 +72,23 @@ impl FromStr for SimdLevel {
                 format!("this machine runs {}", names.join(", "))
             },
         )
+    }
+}
+
+/// Asks for the cache line at `address`, which need not be valid. Only x86-64 has a stable way to.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "it does nothing"))]
+pub(crate) fn prefetch<S: Simd>(simd: S, address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, address: *const u8) {
+                _mm_prefetch::<_MM_HINT_T0>(address.cast());
+            }
+        );
+        hint(sse2, address);
     }
 }

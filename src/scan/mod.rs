@@ -10,9 +10,6 @@ use fearless_simd::dispatch;
 use crate::error::BadWord;
 use crate::simd::SimdLevel;
 
-/// How far the slow path goes past a window that the fast path could not read.
-const SLOW_STRETCH: usize = 128;
-
 /// What [`scan`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scan {
@@ -67,14 +64,14 @@ pub fn scan(text: &[u8], numbers: &mut [u32]) -> Scan {
 pub fn scan_with(simd: SimdLevel, text: &[u8], numbers: &mut [u32]) -> Scan {
     assert!(numbers.len() >= capacity(text.len()));
     let (mut found, mut start) = (Scan::default(), 0);
-    while let Some(window) =
+    while let Some(stretch) =
         dispatch!(simd.level, simd => vector::scan(simd, &text[start..], numbers, &mut found))
     {
-        let window = start + window;
+        let stretch = start + stretch;
         let unread_digits =
-            text[start..window].iter().rev().take_while(|byte| byte.is_ascii_digit());
-        let mut tokens = Tokens::from_offset(text, window - unread_digits.count());
-        while tokens.offset() < window + SLOW_STRETCH || found.padding.is_some() {
+            text[start..stretch].iter().rev().take_while(|byte| byte.is_ascii_digit());
+        let mut tokens = Tokens::from_offset(text, stretch - unread_digits.count());
+        while tokens.offset() < stretch + vector::STRETCH || found.padding.is_some() {
             match tokens.next() {
                 Some(token) if found.bad_word.is_none() => found.take(token, numbers),
                 _ => return found,

@@ -23,11 +23,18 @@ fn every_level_reads_every_piece_alike_at_every_alignment() {
         .collect();
     pieces.extend(long_zeros.iter().map(String::as_str));
     for piece in pieces {
-        for shift in 0..=2 * 64 {
+        // At the start, and where the scanner goes from one stretch of text to the next.
+        for shift in (0..=2 * 64).chain(2048 - 20..2048 + 5) {
             for filler in ["1 ", "123456789\n", " "] {
                 let before = &filler.repeat(shift)[..shift];
                 checks::scan(format!("{before} {piece}").as_bytes());
-                checks::scan(format!("{before} {piece} {}", filler.repeat(90)).as_bytes());
+                checks::scan(
+                    format!(
+                        "{before} {piece} {}",
+                        filler.repeat(if shift % 8 == 0 { 2500 } else { 90 })
+                    )
+                    .as_bytes(),
+                );
             }
         }
     }
@@ -38,11 +45,11 @@ fn text() -> impl Strategy<Value = Vec<u8>> {
     let blank = prop::sample::select(vec![" ", "\n", "\r\n", "\r", "\t", "  "]);
     let unusual = prop::sample::select(vec!["\u{a0}", "\u{3000}", "0", "0000000000", "\0"]);
     let piece = prop_oneof![
-        300 => (number, blank).prop_map(|(number, blank)| (number + blank).into_bytes()),
+        1000 => (number, blank).prop_map(|(number, blank)| (number + blank).into_bytes()),
         6 => unusual.prop_map(Vec::from),
         1 => any::<u8>().prop_map(|byte| vec![byte]),
     ];
-    prop::collection::vec(piece, 0..200).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(piece, 0..700).prop_map(|pieces| pieces.concat())
 }
 
 proptest! {

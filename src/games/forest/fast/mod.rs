@@ -75,7 +75,7 @@ impl Fast {
             let solved = if next_are(cases, 16, TinyForests::takes) {
                 let tiny = self.tiny.get_or_insert_default();
                 dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, &mut rest, values))
-            } else if next_are(cases, 8, Group::takes) {
+            } else if next_are(cases, 2, Group::takes) {
                 self.solve_group(&mut rest, values)
             } else {
                 None

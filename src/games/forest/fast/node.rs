@@ -91,7 +91,7 @@ pub trait Node:
     /// What a vertex of a peeled forest adds to the forest's value.
     #[inline(always)]
     fn value_if_root(self) -> u32 {
-        if self.link() == 0 { self.value().0 } else { 0 }
+        self.value().0 & u32::from(self.link() == 0).wrapping_neg()
     }
 }
 

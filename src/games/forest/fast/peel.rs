@@ -71,12 +71,11 @@ impl<N: Node> Peeler<N> {
         if queue.len != forest.edges.len() || (is_one_tree && nodes[1].degree() != SPARED) {
             return Err(Refusal::Illegal);
         }
-        let value = if is_one_tree {
-            nodes[1].value()
-        } else {
-            Nimber(nodes[1..].iter().fold(0, |value, node| value ^ node.value_if_root()))
-        };
-        Ok(Peeled { nodes, order: &queue.vertices[..queue.len], value })
+        let mut value = 0;
+        for node in if is_one_tree { &nodes[1..2] } else { &nodes[1..] } {
+            value ^= node.value_if_root();
+        }
+        Ok(Peeled { nodes, order: &queue.vertices[..queue.len], value: Nimber(value) })
     }
 }
 
