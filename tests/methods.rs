@@ -153,6 +153,22 @@ fn paths_and_stars_have_their_known_values_at_every_width_of_node() {
 }
 
 #[test]
+fn every_list_of_edges_on_six_vertices_is_refused_or_solved_alike() {
+    let pairs: Vec<_> = (1..=6).flat_map(|a| (a..=6).map(move |b| [a, b])).collect();
+    let (mut lists, mut forests) = (vec![(0, vec![])], 0);
+    while let Some((first, edges)) = lists.pop() {
+        let [fast, editorial] = [Method::Fast, Method::Editorial]
+            .map(|method| Forest { vertices: 6, edges: &edges }.grundy(method));
+        assert_eq!(fast, editorial, "{edges:?}");
+        forests += usize::from(fast.is_ok());
+        if edges.len() < 5 {
+            lists.extend((first..pairs.len()).map(|at| (at, [&edges[..], &[pairs[at]]].concat())));
+        }
+    }
+    assert_eq!(forests, 2932, "the number of forests on six labelled vertices");
+}
+
+#[test]
 fn both_methods_refuse_exactly_the_illegal_cases() {
     let mut rng = Rng::new(6, 0);
     for game in grundy::registry::GAMES {

@@ -3,15 +3,12 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::node::{Node, add_edges};
-use super::queue::{Batch, Cargo, Queue, STEP};
+use super::queue::{Batch, Cargo, Queue, SPARED, STEP};
 use crate::game::Refusal;
 use crate::games::forest::Forest;
 use crate::memory::Space;
 use crate::nimber::Nimber;
 use crate::simd::SimdLevel;
-
-/// A root gets this much more degree, and so never becomes a leaf.
-const SPARED: u32 = 2;
 
 /// The memory that peeling reuses.
 #[derive(Debug, Default)]
@@ -57,7 +54,7 @@ impl<N: Node> Peeler<N> {
         } else {
             let copy = self.copy.any(len)?;
             copy.copy_from_slice(nodes);
-            queue.peel_all::<Smallest>(copy);
+            queue.peel_all::<Smallest>(copy, None);
             copy[0] = SPARED.into();
             queue.fill(copy, 0);
             for &centre in &queue.vertices[..queue.len] {
@@ -65,7 +62,7 @@ impl<N: Node> Peeler<N> {
                 *root = root.plus(SPARED.into());
             }
         }
-        queue.peel_all::<Value>(nodes);
+        queue.peel_all::<Value>(nodes, is_one_tree.then_some(1));
         // The edges of a cycle are never peeled. Where one tree is expected, the others have no
         // root, and their extra last step could make up for a loop at vertex 1.
         if queue.len != forest.edges.len() || (is_one_tree && nodes[1].degree() != SPARED) {

@@ -14,6 +14,8 @@ const BATCH: usize = 256;
 /// much room past its end.
 pub const STEP: usize = 16;
 
+/// A root gets this much more degree, and so never becomes a leaf.
+pub const SPARED: u32 = 2;
 /// No batch takes a vertex of this degree down to 1.
 const AMPLE_DEGREE: u32 = 2 * BATCH as u32;
 
@@ -64,12 +66,12 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
         all
     }
 
-    /// Peels all leaves, and those that this makes.
+    /// Peels all leaves, and those that this makes. `only_root` is given if there is one tree.
     ///
     /// The last vertex of a tree is peeled into node 0, unless the last two meet in one batch and
     /// are peeled into each other. Either way they end with degree 0, and hold all the cargo.
     #[inline(always)]
-    pub fn peel_all<C: Cargo>(&mut self, nodes: &mut [N]) {
+    pub fn peel_all<C: Cargo>(&mut self, nodes: &mut [N], mut only_root: Option<u32>) {
         let mut hubs = Hubs::default();
         if self.fill(nodes, 1).blocks() != N::zeroed() {
             hubs = Hubs::find(nodes);
@@ -84,6 +86,8 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
             if count > 0 {
                 self.peel_batch::<C>(nodes, next, count);
                 next += count;
+            } else if let Some(root) = only_root.take_if(|_| next + 1 == self.len) {
+                next = self.peel_path::<C>(nodes, next, root);
             } else {
                 next = self.peel_few::<C>(nodes, next);
             }
@@ -91,31 +95,55 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
     }
 
     /// Peels up to a batch of leaves one by one, and returns the place of the next. So few leaves
-    /// are the ends of long paths, where the branches are predictable and only latency counts.
+    /// are the ends of long paths, where this branch is predictable and only latency counts.
     #[inline(always)]
     fn peel_few<C: Cargo>(&mut self, nodes: &mut [N], mut next: usize) -> usize {
         let (end, mut len) = (next + BATCH, self.len);
         while next < len.min(end) {
-            let mut leaf = self.vertices[next];
-            let mut node = nodes[leaf as usize];
-            loop {
-                let neighbour = &mut nodes[node.link() as usize];
-                let detached = neighbour.minus(N::edge_to(leaf));
-                *neighbour = C::unpack(detached, C::pack(leaf, node));
-                next += 1;
-                if detached.degree() != 1 {
-                    break;
-                }
+            let leaf = self.vertices[next];
+            let node = nodes[leaf as usize];
+            if peel_one::<N, C>(leaf, node, &mut nodes[node.link() as usize]).degree() == 1 {
                 self.vertices[len] = node.link();
                 len += 1;
-                if next + 1 != len || next == end {
-                    break;
-                }
-                // The only leaf stays in registers.
-                (leaf, node) = (node.link(), *neighbour);
             }
+            next += 1;
         }
         self.len = len;
+        next
+    }
+
+    /// A tree with one leaf left is a path, on which each load waits for the one before. While the
+    /// lower half is peeled, a second chain of loads lists the upper half, which then need not wait.
+    /// Returns the place of the next leaf.
+    #[inline(always)]
+    fn peel_path<C: Cargo>(&mut self, nodes: &mut [N], mut next: usize, root: u32) -> usize {
+        if nodes[root as usize].degree() != SPARED + 1 {
+            return next;
+        }
+        let mut leaf = self.vertices[next];
+        let mut node = nodes[leaf as usize];
+        // The root's child is the last of all vertices to be peeled.
+        let (mut listed, mut upper, mut above) = (nodes.len() - 2, root, 0);
+        while next + 3 < nodes.len() {
+            let mut neighbour = self.vertices[next + 1];
+            if next + 1 < listed {
+                neighbour = node.link();
+                let child = nodes[upper as usize].minus(N::edge_to(above)).link();
+                if !is_on_path(nodes, child) {
+                    break;
+                }
+                (listed, upper, above) = (listed - 1, child, upper);
+                self.vertices[listed] = child;
+            }
+            if !is_on_path(nodes, neighbour) {
+                break;
+            }
+            (leaf, node) =
+                (neighbour, peel_one::<N, C>(leaf, node, &mut nodes[neighbour as usize]));
+            next += 1;
+            self.vertices[next] = leaf;
+        }
+        self.len = next + 1;
         next
     }
 
@@ -153,6 +181,19 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
         }
         self.len = len;
     }
+}
+
+/// Peels a leaf into its neighbour, and returns the neighbour's new node.
+#[inline(always)]
+fn peel_one<N: Node, C: Cargo>(leaf: u32, node: N, neighbour: &mut N) -> N {
+    *neighbour = C::unpack(neighbour.minus(N::edge_to(leaf)), C::pack(leaf, node));
+    *neighbour
+}
+
+/// Only a cycle somewhere can make this false.
+#[inline(always)]
+fn is_on_path<N: Node>(nodes: &[N], vertex: u32) -> bool {
+    nodes.get(vertex as usize).is_some_and(|node| node.degree() == 2)
 }
 
 /// The few vertices whose degree is too large for its field, each with the part that is held back.
