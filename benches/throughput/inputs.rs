@@ -10,6 +10,7 @@ use grundy::registry::GAMES;
 pub struct Input {
     pub game: &'static dyn Game,
     pub label: &'static str,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "the commands are timed on Unix alone"))]
     pub size: u32,
     /// The cases, back to back.
     pub numbers: Vec<u32>,

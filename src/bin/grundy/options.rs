@@ -1,6 +1,8 @@
 //! The flags that several commands share.
 
+use std::fs::Metadata;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use grundy::Method;
@@ -65,8 +67,14 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     /// An engine that lasts until the process ends, which frees it faster than its threads would.
-    pub fn build(&self) -> &'static Engine {
+    pub fn build(&self, paths: &[PathBuf]) -> &'static Engine {
+        // Even counting the cores would show in the time of one small file.
+        let is_small = |file: Metadata| file.is_file() && file.len() < 1 << 14;
+        let workers = match paths {
+            [path] if path.metadata().is_ok_and(is_small) => Workers::new(NonZeroUsize::MIN),
+            _ => self.jobs.workers(),
+        };
         let options = Options { method: self.method, ..self.game.options() };
-        Box::leak(Box::new(Engine::new(options, self.jobs.workers())))
+        Box::leak(Box::new(Engine::new(options, workers)))
     }
 }

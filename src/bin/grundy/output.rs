@@ -36,7 +36,8 @@ impl Output {
     /// Opens `path`, or standard output if there is none or it is `-`. A file that is one of
     /// `inputs`, or an input in a folder among them, is refused.
     pub fn create(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+        let Some(path) = path.filter(|&path| !["-", "/dev/stdout"].map(Path::new).contains(&path))
+        else {
             return Ok(Self {
                 name: "standard output".into(),
                 target: Target::Stdout(io::stdout()),

@@ -1,5 +1,8 @@
 //! The progress bar, which appears only on a terminal and only once work has lasted a moment.
 
+#[cfg(unix)]
+mod ticker;
+
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -7,9 +10,10 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::output::Output;
+#[cfg(unix)]
+pub use ticker::Ticker;
 
 const QUIET_START: Duration = Duration::from_millis(400);
-const TICK: Duration = Duration::from_millis(100);
 const WITH_TOTAL: &str = "{wide_bar:.cyan} {decimal_bytes}/{decimal_total_bytes}, {msg}, {decimal_bytes_per_sec}, {eta} left";
 const WITHOUT_TOTAL: &str = "{spinner:.cyan} {decimal_bytes}, {msg}, {decimal_bytes_per_sec}";
 
@@ -70,34 +74,6 @@ impl Progress {
             }
             _ => output.write_all(text),
         }
-    }
-}
-
-/// One line of news, for work that has no bytes to count. It is cleared when this is dropped.
-pub struct Ticker {
-    /// When the line is next to be drawn, or `None` if it never is.
-    due: Option<Instant>,
-    line: Option<ProgressBar>,
-}
-
-impl Ticker {
-    pub fn new() -> Self {
-        Self { due: io::stderr().is_terminal().then(|| Instant::now() + QUIET_START), line: None }
-    }
-
-    pub fn show(&mut self, news: impl FnOnce() -> String) {
-        if self.due.is_none_or(|due| Instant::now() < due) {
-            return;
-        }
-        self.due = Some(Instant::now() + TICK);
-        let line = self.line.get_or_insert_with(|| bar(None, "{spinner:.cyan} {wide_msg}"));
-        line.set_message(news());
-        line.tick();
-    }
-
-    /// Runs `print` with the line out of the way.
-    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        suspend(self.line.as_ref(), print)
     }
 }
 

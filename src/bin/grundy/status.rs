@@ -15,7 +15,6 @@ pub enum Status {
     Finding = 1,
     /// The job could not be done.
     Failure = 2,
-    #[cfg_attr(not(unix), expect(dead_code, reason = "signals are handled on Unix alone"))]
     Interrupted = 130,
 }
 

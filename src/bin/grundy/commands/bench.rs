@@ -11,6 +11,7 @@ use anyhow::{Context, ensure};
 use bytesize::ByteSize;
 use grundy::Method;
 use grundy::engine::{Options, Work};
+#[cfg(unix)]
 use grundy::game::Game;
 use grundy::generate::MIXED;
 use grundy::input::{Name, Source};
@@ -163,13 +164,14 @@ impl Args {
         if !self.paths.is_empty() {
             return self.paths.iter().try_for_each(|path| measure(Workload::at(path)?));
         }
-        let mut games = plan.options.games.clone();
+        let games = &plan.options.games;
         #[cfg(unix)]
-        if self.against.is_some() && games.len() > 1 {
-            games = games_of_rival(&launches, &games)?;
-        }
+        let games = &match self.against {
+            Some(_) if games.len() > 1 => games_of_rival(&launches, games)?,
+            _ => games.clone(),
+        };
         let Generated { shape, size, bytes, seed } = &self.generated;
-        for game in games.drain(..) {
+        for &game in games {
             let usual_sizes = [game.limits().most_size as u32, 1000, 12];
             for &size in if size.is_empty() { &usual_sizes } else { &size[..] } {
                 for shape in shape {

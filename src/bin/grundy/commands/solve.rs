@@ -58,7 +58,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
-        let (engine, shard) = (self.engine.build(), self.shard.shard);
+        let (engine, shard) = (self.engine.build(&self.paths), self.shard.shard);
         let mut suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
         let mut files = self.write_answers.map(|folder| AnswerFiles::new(folder, self.force));
         if files.is_none() {

@@ -60,7 +60,7 @@ impl Args {
     pub fn run(mut self) -> anyhow::Result<Status> {
         let mut seen = HashSet::new();
         self.paths.retain(|path| seen.insert(path.clone()));
-        let (engine, shard) = (self.engine.build(), self.shard.shard);
+        let (engine, shard) = (self.engine.build(&self.paths), self.shard.shard);
         let suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
         let mut output = Output::create(self.output.as_deref(), &self.paths)?;
         let standard = if self.strict { Standard::Statement } else { Standard::Game };
