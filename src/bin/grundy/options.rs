@@ -78,3 +78,13 @@ impl EngineArgs {
         Box::leak(Box::new(Engine::new(options, workers)))
     }
 }
+
+/// How the commands that check something write their findings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    #[default]
+    Plain,
+    /// A JSON object a line; a summary goes to standard error
+    Jsonl,
+}

@@ -7,6 +7,9 @@ use std::process::ExitCode;
 use grundy::error::Fault;
 use grundy::{CaseError, InputError};
 
+pub const NO_TEST: &str =
+    "no test found; `grundy verify --list-others` shows the files that were passed over";
+
 /// How a command went. Of two, the greater is the worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {

@@ -19,11 +19,11 @@ use grundy::suite::Suite;
 use grundy::workers::Workers;
 use serde_json::json;
 
-use crate::options::{GameArg, JobsArg, ShardArg};
+use crate::options::{Format, GameArg, JobsArg, ShardArg};
 use crate::output::Output;
 use crate::progress::Ticker;
-use crate::status::Status;
-use program::{Format, LimitArgs, note, size};
+use crate::status::{self, NO_TEST, Status};
+use program::{LimitArgs, size};
 use summary::Summary;
 
 #[derive(clap::Args)]
@@ -71,13 +71,11 @@ impl Args {
             end => end?,
         }
         if summary.tests() == 0 && self.shard.shard == Shard::WHOLE && !process::is_interrupted() {
-            bail!(
-                "no test found; `grundy verify --list-others` shows the files that were passed over"
-            );
+            bail!(NO_TEST);
         }
         match self.format {
             Format::Plain => output.write_all(format!("{summary}\n").as_bytes())?,
-            Format::Jsonl => note(&summary),
+            Format::Jsonl => status::print_note(&summary),
         }
         Ok(summary.status())
     }

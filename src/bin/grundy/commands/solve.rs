@@ -15,7 +15,7 @@ use grundy::suite::{Member, Suite};
 use crate::options::{EngineArgs, ShardArg};
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::status::{self, Status};
+use crate::status::{self, NO_TEST, Status};
 use answer_files::AnswerFiles;
 
 #[derive(clap::Args)]
@@ -93,9 +93,7 @@ impl Args {
         drop(progress);
 
         if !has_input && shard == Shard::WHOLE {
-            bail!(
-                "no test found; `grundy verify --list-others` shows the files that were passed over"
-            );
+            bail!(NO_TEST);
         }
         if let Some(files) = files {
             files.report();

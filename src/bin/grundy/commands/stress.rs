@@ -18,12 +18,12 @@ use grundy::process;
 use grundy::stress::{Budget, Find, Hunt, Plan, Schedule, Subject, Tally};
 use indicatif::HumanCount;
 
-use super::judge::program::{Format, LimitArgs, note};
-use crate::options::{JobsArg, ShardArg, game_parser};
+use super::judge::program::LimitArgs;
+use crate::options::{Format, JobsArg, ShardArg, game_parser};
 use crate::output::Output;
 use crate::progress::Ticker;
 use crate::signals;
-use crate::status::Status;
+use crate::status::{self, Status};
 use report::{Counterexample, Ending, Report};
 use saved::Saved;
 
@@ -100,7 +100,10 @@ impl Args {
         let plan = self.plan();
         let (seed, schedule) = (plan.seed, Schedule::new(self.game, plan)?);
         if self.size.is_some_and(|size| size.get() > schedule.largest()) {
-            note(format_args!("note: the statement allows no size above {}", schedule.largest()));
+            status::print_note(format_args!(
+                "note: the statement allows no size above {}",
+                schedule.largest()
+            ));
         }
         signals::end_gently();
         let runner = match self.program.is_empty() {

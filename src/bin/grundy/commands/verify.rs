@@ -12,7 +12,7 @@ use grundy::suite::Suite;
 use grundy::verify::{self, Problem, Report, Standard, Test};
 use serde_json::json;
 
-use crate::options::{EngineArgs, ShardArg};
+use crate::options::{EngineArgs, Format, ShardArg};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::status::{self, Status};
@@ -45,15 +45,6 @@ pub struct Args {
 
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    /// A line for each problem, then the summary
-    #[default]
-    Plain,
-    /// A JSON object a test; the summary goes to standard error
-    Jsonl,
 }
 
 impl Args {
@@ -106,7 +97,8 @@ impl Args {
             Format::Jsonl => {
                 report.tests.iter().try_for_each(|test| writeln!(output, "{}", record(test)))?;
                 output.flush()?;
-                io::stderr().write_all(summary.to_string().as_bytes()).or(Ok(()))
+                status::print_note(summary.to_string().trim_end());
+                Ok(())
             }
         }
     }

@@ -1,7 +1,6 @@
 //! What `judge` and `stress` share: the flags that limit a program, and the words for its faults.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -9,15 +8,6 @@ use grundy::judge::{Judgement, Mismatch};
 use grundy::process::{self, Limits, Program, Runner, Verdict};
 
 use crate::signals;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// For people
-    #[default]
-    Plain,
-    /// A JSON object a line
-    Jsonl,
-}
 
 #[derive(clap::Args)]
 pub struct LimitArgs {
@@ -99,9 +89,4 @@ pub fn reason(judgement: &Judgement, limits: Limits) -> Option<String> {
             format!("case {case}: expected {expected}, found {found}")
         }
     })
-}
-
-/// Prints a remark on standard error, unless that is closed.
-pub fn note(remark: impl std::fmt::Display) {
-    io::stderr().write_all(format!("{remark}\n").as_bytes()).ok();
 }
