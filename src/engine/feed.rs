@@ -14,6 +14,9 @@ use crate::workers::Window;
 
 /// What an input weighs towards a job, beyond its bytes.
 const INPUT_OVERHEAD_BYTES: usize = 1 << 10;
+/// The most blocks of an input in memory that one worker takes alone. That is a full-size test, on
+/// which a second thread would spend more on fresh pages than it saves.
+const MOST_BLOCKS_ALONE: usize = 10;
 /// The largest packed input that one worker takes alone. A larger one is unpacked on the caller's
 /// thread, and solved on all the others.
 const MOST_PACKED_BYTES: u64 = 32 << 20;
@@ -54,7 +57,9 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
         let ticket = Ticket::new(input);
         match source {
             Err(error) => self.gather(ticket, Whole::Failed(error.into()), 0),
-            Ok(Source::Bytes(bytes)) if bytes.len() <= self.engine.options.block_bytes.get() => {
+            Ok(Source::Bytes(bytes))
+                if bytes.len() / MOST_BLOCKS_ALONE <= self.engine.options.block_bytes.get() =>
+            {
                 let len = bytes.len();
                 self.gather(ticket, Whole::Bytes(bytes), len)
             }

@@ -162,16 +162,16 @@ impl<D: Digest> Job<'_, D> {
     ) -> Result<(), CaseError> {
         values.clear();
         moves.clear();
-        let mut cases = self.game.spec().cases(numbers);
-        if !self.digest.wants_moves() {
-            return solver.solve_all(cases, self.method, values);
+        let cases = self.game.spec().cases(numbers);
+        let solved = solver.solve_all(cases.clone(), self.method, values);
+        if self.digest.wants_moves() {
+            let found = cases.zip(&*values).try_for_each(|(case, &value)| {
+                solver.winning_move(case, value).map(|found| moves.push(found))
+            });
+            values.truncate(moves.len());
+            found?;
         }
-        cases.try_for_each(|case| {
-            let value = solver.solve(case, self.method)?;
-            moves.push(solver.winning_move(case, value)?);
-            values.push(value);
-            Ok(())
-        })
+        solved
     }
 }
 

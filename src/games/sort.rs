@@ -37,7 +37,6 @@ impl Entry {
 #[derive(Debug, Default)]
 pub struct Sorter {
     entries: Space<Entry>,
-    spare: Space<Entry>,
     counts: Space<Counts>,
 }
 
@@ -46,15 +45,16 @@ type Counts = [[u32; 1 << DIGIT_BITS]; 2];
 
 impl Sorter {
     /// The two keys of each item, in ascending order. Those of item `i` have the indices `2i` and
-    /// `2i + 1`.
+    /// `2i + 1`. The caller lends the `spare` memory, and may use it otherwise between sorts.
     #[inline(always)]
     pub fn sort<T>(
         &mut self,
         items: &[T],
         keys: impl Fn(&T) -> [u32; 2],
+        spare: &mut Space<u64>,
     ) -> Result<&[Entry], OutOfMemory> {
-        let (entries, spare) =
-            (self.entries.any(2 * items.len())?, self.spare.any(2 * items.len())?);
+        let entries = self.entries.any(2 * items.len())?;
+        let spare: &mut [Entry] = bytemuck::cast_slice_mut(spare.any(entries.len())?);
         let counts = &mut self.counts.any(1)?[0];
         let pairs = items.iter().enumerate().map(|(at, item)| {
             let [first, second] = keys(item);
@@ -193,7 +193,7 @@ mod tests {
             let mut expected: Vec<_> = keys.iter().copied().zip(0..).collect();
             expected.sort_unstable();
             let mut sorter = Sorter::default();
-            let sorted = sorter.sort(keys.as_chunks().0, |&pair| pair).unwrap();
+            let sorted = sorter.sort(keys.as_chunks().0, |&pair| pair, &mut Space::default()).unwrap();
             let sorted = sorted.iter().map(|entry| (entry.key(), entry.index()));
             prop_assert_eq!(sorted.collect::<Vec<_>>(), expected);
         }

@@ -116,6 +116,7 @@ fn is_sparse(forest: Forest<'_>) -> bool {
 #[derive(Debug, Default)]
 struct Renumbering {
     sorter: Sorter,
+    spare: Space<u64>,
     ends: Space<u32>,
     labels: Space<u32>,
 }
@@ -123,7 +124,7 @@ struct Renumbering {
 impl Renumbering {
     fn apply(&mut self, forest: Forest<'_>) -> Result<(Forest<'_>, Option<&[u32]>), Refusal> {
         let count = 2 * forest.edges.len();
-        let sorted = self.sorter.sort(forest.edges, |&edge| edge)?;
+        let sorted = self.sorter.sort(forest.edges, |&edge| edge, &mut self.spare)?;
         let (ends, labels) = (self.ends.any(count)?, self.labels.any(count + 1)?);
         let mut vertices = 0;
         labels[0] = 0;

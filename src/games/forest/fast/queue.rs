@@ -53,13 +53,13 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
         let mut all = N::zeroed();
         self.len = 0;
         for (index, nodes) in nodes.chunks(BATCH).enumerate() {
-            for (at, vertex) in self.batch.vertices.iter_mut().enumerate() {
+            let padded = nodes.len().next_multiple_of(STEP);
+            for (at, vertex) in self.batch.vertices[..padded].iter_mut().enumerate() {
                 *vertex = (index * BATCH + at) as u32;
             }
             for (degree, &node) in self.batch.degrees.iter_mut().zip(nodes) {
                 (*degree, all) = (node.degree(), all | node);
             }
-            let padded = nodes.len().next_multiple_of(STEP);
             self.batch.degrees[nodes.len()..padded].fill(u32::MAX);
             self.append(padded, degree);
         }

@@ -63,7 +63,8 @@ struct Sweep {
     borders: Space<u32>,
     /// For each rectangle, its two places in `borders`.
     strips: Space<[u32; 2]>,
-    tree: Space<u32>,
+    /// It serves the two sorts first: fresh pages are a third of the time of a single case.
+    tree: Space<u64>,
     run: Space<Run>,
 }
 
@@ -73,16 +74,16 @@ impl Sweep {
     fn parities<S: Simd>(&mut self, simd: S, rectangles: &[[u32; 4]]) -> Result<u32, OutOfMemory> {
         let borders = self.borders.any(2 * rectangles.len())?;
         let strips = self.strips.any(rectangles.len())?;
-        let columns = self.sorter.sort(rectangles, |&[_, b, _, d]| [b - 1, d])?;
+        let columns = self.sorter.sort(rectangles, |&[_, b, _, d]| [b - 1, d], &mut self.tree)?;
         let (mut last, mut previous) = (0, columns[0].key());
         for column in columns {
             last += usize::from(column.key() != previous);
             (borders[last], previous) = (column.key(), column.key());
             strips.as_flattened_mut()[column.index()] = last as u32;
         }
-        let mut tree = SegmentTree::new(simd, &borders[..=last], &mut self.tree)?;
 
-        let rows = self.sorter.sort(rectangles, |&[a, _, c, _]| [a - 1, c])?;
+        let rows = self.sorter.sort(rectangles, |&[a, _, c, _]| [a - 1, c], &mut self.tree)?;
+        let mut tree = SegmentTree::new(simd, &borders[..=last], &mut self.tree)?;
         let (mut parities, run) = (0, &mut self.run.any(1)?[0]);
         // No rows come after the last side, so it can be left out.
         for (sides, next_sides) in rows.chunks(RUN).zip(rows[1..].chunks(RUN)) {

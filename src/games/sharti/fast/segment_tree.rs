@@ -89,7 +89,7 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
 
     /// A tree with nothing covered. Strip `i` is the columns `borders[i] + 1..=borders[i + 1]`.
     #[inline(always)]
-    pub fn new(simd: S, borders: &[u32], space: &'a mut Space<u32>) -> Result<Self, OutOfMemory> {
+    pub fn new(simd: S, borders: &[u32], space: &'a mut Space<u64>) -> Result<Self, OutOfMemory> {
         let (mut levels, mut root_level) = ([0; MOST_LEVELS], 0);
         let mut nodes = (borders.len() + 1).div_ceil(Self::LANES);
         while nodes > ROOT_NODES || root_level == 0 {
@@ -97,7 +97,8 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
             (nodes, root_level) = (nodes.div_ceil(Self::LANES), root_level + 1);
         }
         levels[root_level + 1] = levels[root_level] + ROOT_NODES * Self::NODE;
-        let words = space.any(levels[root_level + 1] + MOST_LANES)?;
+        let pairs = space.any((levels[root_level + 1] + MOST_LANES) / 2)?;
+        let words: &mut [u32] = bytemuck::cast_slice_mut(pairs);
         let unaligned = words.as_ptr().align_offset(size_of::<[u32; MOST_LANES]>()).min(MOST_LANES);
         let words = &mut words[unaligned..];
 
