@@ -29,6 +29,7 @@ SMALL = [
     *["forest tiny 2500000 12", "forest tiny 100000 150", "forest tiny 4000 3000"],
     *["sharti tiny 800000 12", "sharti tiny 60000 150", "sharti tiny 3000 3000"],
 ]
+LONG = ["forest random 400 100000", "sharti sparse 240 50000"]
 
 Row = list[str | float]
 Table = Iterator[Row]
@@ -85,7 +86,7 @@ def check_values(game: str) -> None:
     shell(f"cmp <({game} values <x.in) <(grundy solve --format values x.in)")
 
 
-def against_baseline(lab: Lab, game: str) -> list[float]:
+def against_baseline(lab: Lab, game: str, rounds: int | None = None) -> list[float]:
     """The ratios on x.in: one core, two cores, AVX2 on one core, and two cores over one."""
     check_values(game)
     base, one, two, avx2 = lab.race(
@@ -93,6 +94,7 @@ def against_baseline(lab: Lab, game: str) -> list[float]:
         ("grundy solve x.in", ONE_CORE),
         ("grundy solve x.in", TWO_CORES),
         ("grundy solve --simd avx2 x.in", ONE_CORE),
+        rounds=rounds,
     )
     return [ratio(base, one), ratio(base, two), ratio(base, avx2), ratio(one, two)]
 
@@ -117,8 +119,10 @@ def batches(lab: Lab) -> Table:
 
 
 def other_shapes(lab: Lab) -> Table:
-    """Other shapes and forms"""
+    """Longer batches, other forms and other shapes"""
     yield ["Workload", "One core", "Two cores", "One core, AVX2", "Two cores over one"]
+    for recipe in LONG:
+        yield [f"{', '.join(recipe.split()[:2])}, 470 MB", *against_baseline(lab, lab.workload(recipe), rounds=3)]
     for recipe in ("forest uniform 50 100000", "sharti sparse 30 50000"):
         game = lab.workload(recipe)
         shell(r"sed -i 's/$/\r/' x.in; sync x.in")
@@ -127,7 +131,7 @@ def other_shapes(lab: Lab) -> Table:
         for shape in shell(f"grundy gen {game} --list-shapes | cut -d' ' -f1").split():
             recipe = f"--shape {shape} --size {size} --cases 30 --seed {lab.seed} --outcome natural"
             shell(f"grundy gen {game} {recipe} -o x.in; sync x.in")
-            yield [f"`gen {game} --shape {shape}`", *against_baseline(lab, game)]
+            yield [f"`gen {game} --shape {shape}`", *against_baseline(lab, game, rounds=3)]
 
 
 def flags(lab: Lab) -> Table:

@@ -184,7 +184,7 @@ fn every_fault_is_named_and_placed() {
         ("40 2 2\n1 1 12 3\n...\n", 0, "line 3, case 1: the input is cut short: found \"...\""),
         ("1\n1 0\n\n2 0\n", 1, "line 4: the input declares 1 case, but extra data starts here"),
         ("1\n2 0 2\n2 0 2\n", 1, "line 3: the input declares 1 case, but extra data starts here"),
-        ("1\n1,500 0\n", 0, "line 2: found \"1,500\", which could be one number or two"),
+        ("1\n1,500 0\n", 0, "line 2, case 1: found \"1,500\", which could be one number or two"),
         (
             "1\n2 1\n1;2\n",
             0,
@@ -203,14 +203,14 @@ fn every_fault_is_named_and_placed() {
         (
             "1e9 1 1\n",
             0,
-            "line 1: expected a whole number from 0 up, in plain digits, found \"1e9\"",
+            "line 1, case 1: expected a whole number from 0 up, in plain digits, found \"1e9\"",
         ),
         (
             "2\n1 0\nx 0\n",
             1,
             "line 3, case 2: expected a whole number from 0 up, in plain digits, found \"x\"",
         ),
-        ("\x7fELF\x02\x01", 0, "line 1: expected a number, found binary data (byte 0x7f)"),
+        ("\x7fELF\x02\x01", 0, "line 1, case 1: expected a number, found binary data (byte 0x7f)"),
         (
             "2\n1 0\n\0\n1 0\n",
             1,

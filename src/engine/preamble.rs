@@ -138,13 +138,13 @@ impl Lines<'_> {
                 }
             };
             if let Some((line, byte)) = padding {
-                return Err(failure(line, BadWord::Binary(byte)));
+                return Err(bad_word(line, BadWord::Binary(byte)));
             }
             if skips_titles && found.is_none() && is_title(word) {
                 self.tokens.skip_line();
                 continue;
             }
-            let first_value = scan::number(word).map_err(|word| failure(self.line, word))?;
+            let first_value = scan::number(word).map_err(|word| bad_word(self.line, word))?;
             let end = self.tokens.offset();
             let first_word = [end - word.len(), end];
             let start =
@@ -171,6 +171,10 @@ impl Line {
 fn is_title(word: &[u8]) -> bool {
     let first = word.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
     first.is_some_and(|c| c == '#' || c.is_alphabetic()) && !word.iter().any(u8::is_ascii_control)
+}
+
+fn bad_word(line: u64, word: BadWord) -> Stop {
+    Stop::Failed(InputError { line: Some(line), case: Some(1), ..word.into() })
 }
 
 fn failure(line: u64, fault: impl Into<Fault>) -> Stop {

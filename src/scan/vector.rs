@@ -164,7 +164,12 @@ fn room(lanes: &mut [u32], at: usize) -> &mut Room {
 
 /// Where a vector is as wide as a window, one permutation fetches a group for all its lanes.
 #[inline(always)]
-fn permute<S: Simd, const DEPTH: usize>(simd: S, view: &View, ends: u64, groups: [&mut Room; 3]) {
+fn permute<S: Simd, const DEPTH: usize>(
+    simd: S,
+    view: &View,
+    ends: u64,
+    mut groups: [&mut Room; 3],
+) {
     let before = S::u8s::from_slice(simd, &view[..S::u8s::LEN]);
     let window = S::u8s::from_slice(simd, &view[WINDOW..][..S::u8s::LEN]);
     let places = S::u8s::from_fn(simd, |at| (WINDOW + at) as u8);
@@ -172,9 +177,9 @@ fn permute<S: Simd, const DEPTH: usize>(simd: S, view: &View, ends: u64, groups:
     for first in (0..WINDOW / 2).step_by(S::u32s::LEN) {
         let lanes = S::u8s::from_fn(simd, |at| (first + at / 4) as u8);
         let places = places.swizzle_dyn(lanes) + S::u8s::from_fn(simd, |at| at as u8 % 4);
-        for depth in 0..DEPTH {
+        for (depth, group) in groups.iter_mut().enumerate().take(DEPTH) {
             let bytes = before.concat_swizzle_dyn(window, places - 4 * (depth as u8 + 1));
-            bytes.bitcast::<S::u32s>().store_slice(&mut groups[depth][first..][..S::u32s::LEN]);
+            bytes.bitcast::<S::u32s>().store_slice(&mut group[first..][..S::u32s::LEN]);
         }
         if ends.count_ones() as usize <= first + S::u32s::LEN {
             break;
@@ -184,17 +189,17 @@ fn permute<S: Simd, const DEPTH: usize>(simd: S, view: &View, ends: u64, groups:
 
 /// On narrower vectors, each lane has a load of its own.
 #[inline(always)]
-fn load<const DEPTH: usize>(view: &View, mut ends: u64, groups: [&mut Room; 3]) {
+fn load<const DEPTH: usize>(view: &View, mut ends: u64, mut groups: [&mut Room; 3]) {
     // Fewer and longer steps waste loads, but their count is easier to predict.
     const STEP: usize = 4;
     let count = ends.count_ones() as usize;
     for first in (0..WINDOW / 2).step_by(STEP) {
         for lane in first..first + STEP {
             let end = WINDOW + ends.trailing_zeros() as usize;
-            for depth in 0..DEPTH {
+            for (depth, group) in groups.iter_mut().enumerate().take(DEPTH) {
                 let bytes =
                     view[end - 4 * (depth + 1)..].first_chunk().expect("it ends in the view");
-                groups[depth][lane] = u32::from_le_bytes(*bytes);
+                group[lane] = u32::from_le_bytes(*bytes);
             }
             ends &= ends.wrapping_sub(1);
         }
