@@ -122,7 +122,8 @@ def other_shapes(lab: Lab) -> Table:
     """Longer batches, other forms and other shapes"""
     yield ["Workload", "One core", "Two cores", "One core, AVX2", "Two cores over one"]
     for recipe in LONG:
-        yield [f"{', '.join(recipe.split()[:2])}, 470 MB", *against_baseline(lab, lab.workload(recipe), rounds=3)]
+        game = lab.workload(recipe)
+        yield [f"{game}, {recipe.split()[1]}, 470 MB", *against_baseline(lab, game, rounds=3)]
     for recipe in ("forest uniform 50 100000", "sharti sparse 30 50000"):
         game = lab.workload(recipe)
         shell(r"sed -i 's/$/\r/' x.in; sync x.in")
