@@ -156,7 +156,7 @@ fn answers_and_errors_come_while_the_pipe_stays_open() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = folder();
-    fs::write(folder.path().join("many.in"), many_cases(200_000)).unwrap();
+    fs::write(folder.path().join("many.in"), many_cases(500_000)).unwrap();
     let mut child = grundy(folder.path(), ["solve", "many.in"]).spawn().unwrap();
     drop(child.stdout.take());
     let outcome = child.wait_with_output().unwrap();
@@ -193,7 +193,7 @@ mod mishaps {
     /// A folder with a large input and an earlier output.
     fn folder_with_output() -> TempDir {
         let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("many.in"), many_cases(200_000)).unwrap();
+        fs::write(folder.path().join("many.in"), many_cases(500_000)).unwrap();
         fs::write(folder.path().join("out.txt"), "old").unwrap();
         folder
     }
@@ -266,7 +266,7 @@ mod mishaps {
         let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
         answers.next();
         fs::write(folder.path().join("many.in"), "").unwrap();
-        assert!(answers.count() < 199_999);
+        assert!(answers.count() < 499_999);
         let outcome = child.wait_with_output().unwrap();
         assert!(
             String::from_utf8_lossy(&outcome.stderr).contains("truncated while it was being read")
