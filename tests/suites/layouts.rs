@@ -67,7 +67,7 @@ fn polygon() {
     let root = folder([("tests/01", "1,5"), ("tests/01.a", "Bob")]);
     assert_holds(
         &run(root.path(), "verify .").expect(1),
-        "./tests/01: invalid: line 1: found \"1,5\"",
+        "./tests/01: invalid: line 1, case 1: found \"1,5\"",
     );
 }
 
