@@ -89,10 +89,12 @@ fn the_shards_of_an_archive_hold_each_test_once() {
 }
 
 #[test]
-fn no_test_is_a_failure_but_for_a_shard() {
-    let folder = folder_of(&[("t/notes.md", "none")]);
-    assert!(run_on(folder.path(), "judge t", &["true"]).stderr.contains("no test found"));
-    assert_eq!(run_on(folder.path(), "judge t --shard 1/2", &["true"]).expect(0), "0 tests\n");
+fn no_test_is_a_failure_but_an_empty_shard_is_not() {
+    let folder = folder_of(&[("t/notes.md", "none"), ("u/1.in", THREE_CASES)]);
+    for args in ["judge t", "judge t --shard 1/2"] {
+        assert!(run_on(folder.path(), args, &["true"]).stderr.contains("no test found"));
+    }
+    assert_eq!(run_on(folder.path(), "judge u --shard 1/9", &["true"]).expect(0), "0 tests\n");
 }
 
 #[test]
@@ -205,4 +207,12 @@ fn an_interrupt_ends_all_children_and_leaves_a_partial_summary_and_no_build() {
 fn children_end_even_if_the_command_is_killed() {
     let (_, _, ids) = signalled(stalling().path(), "judge t stalls.py", Signal::KILL);
     wait_until(|| ids.iter().all(|&id| test_kill_process(id).is_err()));
+}
+
+#[test]
+fn the_first_crash_shows_its_last_words() {
+    let script = "raise ValueError('oops')";
+    let folder = folder_of(&[("1.in", THREE_CASES), ("2.in", THREE_CASES), ("a.py", script)]);
+    let stderr = run(folder.path(), "judge 1.in 2.in a.py").stderr;
+    assert_eq!(stderr.matches("ValueError: oops").count(), 1, "{stderr}");
 }

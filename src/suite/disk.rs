@@ -26,7 +26,12 @@ impl Place {
     pub fn open<'r>(self) -> io::Result<Source<'static, 'r>> {
         match self {
             Self::Stdin => Source::stdin(),
-            Self::File(path) => Source::open(&path),
+            Self::File(path) => Source::open(&path).map_err(|error| match error.kind() {
+                io::ErrorKind::NotADirectory => io::Error::other(
+                    "it lies in a file, not a folder; only `explain` takes one member of an archive",
+                ),
+                _ => error,
+            }),
             Self::Unlisted(error) => Err(error),
         }
     }

@@ -8,6 +8,7 @@ use super::pattern::Pattern;
 
 /// Each input's name, with the names of its answer. The first of them is the one that we write.
 const RULES: &[(&str, &[&str])] = &[
+    ("ex_*.in", &["ex_*.out", "ex_*.ans", "ex_*.a"]),
     ("*.in", &["*.ans", "*.out", "*.a"]),
     ("*.in.txt", &["*.out.txt", "*.ans.txt"]),
     ("*.in#", &["*.out#", "*.ou#", "*.ans#"]),
@@ -163,7 +164,8 @@ pub(super) fn group(name: &[u8]) -> Vec<u8> {
     key
 }
 
-fn key(name: &[u8]) -> Vec<u8> {
+/// The same, in its own letter case.
+pub(super) fn key(name: &[u8]) -> Vec<u8> {
     let Parts { above, folder, file } = Parts::of(name);
     let folder = if folder_role(folder) == Role::Other { folder } else { b"\0" };
     match read_rules(file) {

@@ -1,9 +1,7 @@
-//! A file of a test, and where its answer goes.
+//! A file of a test.
 
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
 
-use super::layout::{self, Parts, Role};
 use crate::input::Name;
 
 /// An input or an answer file.
@@ -40,31 +38,4 @@ impl Member {
             part: None,
         }
     }
-
-    /// Where this input's answer goes in a tree under `folder` that mirrors the inputs'. No name
-    /// leads out of `folder`.
-    pub fn answer_path(&self, folder: &Path) -> PathBuf {
-        let name = if self.name == Name::stdin() { b"stdin" } else { self.name.as_bytes() };
-        let own = &name[self.root_len..];
-        let last = folder.file_name().unwrap_or_default().as_encoded_bytes();
-        // From `in` to `out`, both given as they are, the names are those of that layout.
-        let goes_across = !own.contains(&b'/') && layout::folder_role(last) == Role::Answer;
-        let answer = match goes_across {
-            true => Parts::of(&layout::answer_name(name)).file.to_vec(),
-            false => layout::answer_name(own),
-        };
-        let parts: Vec<_> = layout::components(&answer).map(to_path).collect();
-        let parts = parts.iter().flat_map(|part| part.components());
-        folder.join(parts.filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>())
-    }
-}
-
-#[cfg(unix)]
-fn to_path(bytes: &[u8]) -> PathBuf {
-    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
-}
-
-#[cfg(not(unix))]
-fn to_path(bytes: &[u8]) -> PathBuf {
-    Name::from(bytes.to_vec()).to_text().replace(['\\', ':'], "_").into()
 }

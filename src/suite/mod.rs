@@ -1,5 +1,6 @@
 //! Finds the tests in files, folders and archives, and pairs inputs with answers.
 
+mod answer_tree;
 mod archive;
 mod disk;
 mod entry;
@@ -15,6 +16,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use answer_tree::AnswerTree;
 pub use layout::{Claim, Role, answer_name, pair};
 pub use member::Member;
 
@@ -87,6 +89,12 @@ impl Suite {
     #[must_use]
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
+    }
+
+    /// Counts the answer files among what it [`reads`](Self::reads).
+    #[must_use]
+    pub fn with_answers(self) -> Self {
+        Self { wants_answers: true, ..self }
     }
 
     /// Lets the shards of [`feed`](Self::feed) divide the cases of a large plain file.
@@ -165,21 +173,37 @@ impl Suite {
             return false;
         };
         let handle = same_file::Handle::from_path(path).ok();
-        self.list(true).into_iter().any(|(entry, place)| {
+        let mut listing = self.list(true);
+        if self.wants_answers {
+            self.add_nearby_answers(&mut listing);
+        }
+        listing.into_iter().any(|(entry, place)| {
             let other = match &place {
                 Place::Stdin => same_file::Handle::stdin().ok(),
                 // Opening a FIFO to identify it could block.
-                Place::File(other) if entry.len == len && other.is_file() => {
+                Place::File(other) if [len, 0].contains(&entry.len) && other.is_file() => {
                     same_file::Handle::from_path(other).ok()
                 }
                 _ => None,
             };
-            other.is_some() && other == handle && (entry.is_given || self.holds_input(entry, place))
+            other.is_some() && other == handle && (entry.is_given || self.holds_test(entry, place))
         })
     }
 
-    fn holds_input(&self, entry: entry::Entry, place: Place) -> bool {
-        let visit = &mut |found: Found<'_>| found.into_input().map_or(Ok(()), |_| Err(()));
+    /// For a shard that has found no input: whether another has one. A pipe is taken to hold one,
+    /// as it cannot be read again.
+    pub fn has_input_elsewhere(&self) -> bool {
+        let is_piped = |path: &PathBuf| !path.is_file() && !path.is_dir();
+        let whole = Self { shard: Shard::WHOLE, wants_answers: false, ..self.clone() };
+        self.shard != Shard::WHOLE
+            && (self.paths.iter().any(is_piped) || whole.inputs(|_, _| Err(())).is_err())
+    }
+
+    fn holds_test(&self, entry: entry::Entry, place: Place) -> bool {
+        let visit = &mut |found: Found<'_>| match found {
+            Found::Answer(..) if self.wants_answers => Err(()),
+            found => found.into_input().map_or(Ok(()), |_| Err(())),
+        };
         Walker { suite: self, visit }.file(entry, portion::Portion::ALL, || place.open()).is_err()
     }
 }

@@ -58,10 +58,10 @@ fn a_different_answer_is_replaced_only_by_force_and_a_bad_input_gets_none() {
 #[test]
 fn even_force_loses_no_input_and_no_other_answer() {
     let root =
-        folder([("a/1.in", FOREST), ("b/1.in", SHARTI), ("in/x", FOREST), ("out/x", SHARTI)]);
+        folder([("a/1.in", FOREST), ("a/1.txt", SHARTI), ("in/x", FOREST), ("out/x", SHARTI)]);
     assert_holds(
-        &run(root.path(), "solve a b --write-answers d --force").stderr,
-        "the answers to both a/1.in and b/1.in",
+        &run(root.path(), "solve a --write-answers d --force").stderr,
+        "the answers to both a/1.in and a/1.txt",
     );
     assert_holds(
         &run(root.path(), "solve in --write-answers out --force").stderr,
@@ -99,5 +99,35 @@ fn an_output_file_replaces_no_input_of_a_folder_and_is_no_test() {
     for _ in 0..2 {
         run(root.path(), "solve . --no-names -o results.txt").expect(0);
         assert_eq!(read(&root, "results.txt"), "Alice\nBob\nHamed\nAlice\nBob\n");
+    }
+}
+
+#[test]
+fn an_answer_file_that_is_there_is_the_one_written() {
+    let root = folder([("1.in", FOREST), ("1.OUT", "stale"), ("ex_a1.in", SHARTI)]);
+    assert_holds(&run(root.path(), "solve . --write-answers .").stderr, "1.OUT exists");
+    run(root.path(), "solve . --write-answers . --force").expect(0);
+    assert_eq!([read(&root, "1.OUT"), read(&root, "ex_a1.out")], [FOREST_ANSWER, SHARTI_ANSWER]);
+    assert!(!root.path().join("1.ans").exists());
+}
+
+#[test]
+fn several_paths_are_mirrored_from_the_folder_that_they_share() {
+    let root = folder([("data/sample/1.in", FOREST), ("data/secret/1.in", SHARTI)]);
+    for (paths, out) in
+        [("data/sample data/secret", "a"), ("data/sample/1.in data/secret/1.in", "b")]
+    {
+        run(root.path(), &format!("solve {paths} --write-answers {out}")).expect(0);
+        assert_eq!(read(&root, &format!("{out}/sample/1.ans")), FOREST_ANSWER);
+        assert_eq!(read(&root, &format!("{out}/secret/1.ans")), SHARTI_ANSWER);
+    }
+}
+
+#[test]
+fn a_report_never_replaces_an_answer_that_it_checks() {
+    let root = folder([("t/1.in", FOREST), ("t/1.ans", FOREST_ANSWER)]);
+    for path in ["t", "t/1.in"] {
+        run(root.path(), &format!("verify {path} -o t/1.ans")).expect(2);
+        assert_eq!(read(&root, "t/1.ans"), FOREST_ANSWER);
     }
 }

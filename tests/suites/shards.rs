@@ -113,3 +113,13 @@ fn a_shard_opens_no_file_of_another() {
     make_fifo(&root.path().join("1.in"));
     assert_eq!(run(root.path(), "solve 1.in 2.in --shard 2/2").expect(0).lines().count(), 50);
 }
+
+#[test]
+fn no_shard_of_a_suite_without_tests_passes() {
+    let root = folder([("notes/README", "nothing yet")]);
+    for command in ["solve", "verify"] {
+        for shard in ["1/2", "2/2"] {
+            run(root.path(), &format!("{command} notes --shard {shard}")).expect(2);
+        }
+    }
+}

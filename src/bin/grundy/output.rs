@@ -36,6 +36,11 @@ impl Output {
     /// Opens `path`, or standard output if there is none or it is `-`. A file that is one of
     /// `inputs`, or an input in a folder among them, is refused.
     pub fn create(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
+        Self::beside(path, &Suite::new(inputs, GAMES))
+    }
+
+    /// Like [`create`](Self::create), and refuses whatever `suite` reads.
+    pub fn beside(path: Option<&Path>, suite: &Suite) -> anyhow::Result<Self> {
         let Some(path) = path.filter(|&path| !["-", "/dev/stdout"].map(Path::new).contains(&path))
         else {
             return Ok(Self {
@@ -45,7 +50,7 @@ impl Output {
             });
         };
         let name = Name::from(path).to_string();
-        if Suite::new(inputs, GAMES).reads(path) {
+        if suite.reads(path) {
             bail!("{name} is also an input, and writing would replace it");
         }
         let target = Target::open(path).with_context(|| format!("cannot write to {name}"))?;

@@ -13,8 +13,7 @@ use anyhow::bail;
 use grundy::engine::Engine;
 use grundy::error::Counted;
 use grundy::judge::{Judge, Judged};
-use grundy::process::{self, Program};
-use grundy::shard::Shard;
+use grundy::process::{self, Program, Verdict};
 use grundy::suite::Suite;
 use grundy::workers::Workers;
 use serde_json::json;
@@ -66,11 +65,12 @@ impl Args {
             }
         }
         let (mut output, mut summary) = (Output::create(None, &[])?, Summary::default());
-        match self.judge(&mut output, &mut summary) {
+        let suite = Suite::new(&self.paths, &self.game.options().games).shard(self.shard.shard);
+        match self.judge(&suite, &mut output, &mut summary) {
             Err(error) if matches!(error.downcast_ref(), Some(process::Error::Stopped)) => {}
             end => end?,
         }
-        if summary.tests() == 0 && self.shard.shard == Shard::WHOLE && !process::is_interrupted() {
+        if summary.tests() == 0 && !process::is_interrupted() && !suite.has_input_elsewhere() {
             bail!(NO_TEST);
         }
         match self.format {
@@ -80,19 +80,32 @@ impl Args {
         Ok(summary.status())
     }
 
-    fn judge(&self, output: &mut Output, summary: &mut Summary) -> anyhow::Result<()> {
+    fn judge(
+        &self,
+        suite: &Suite,
+        output: &mut Output,
+        summary: &mut Summary,
+    ) -> anyhow::Result<()> {
         let (options, runner) = (self.game.options(), &self.limits.runner(&self.program)?);
-        let suite = Suite::new(&self.paths, &options.games).shard(self.shard.shard);
         // One thread solves tests far faster than any number of them can run a program.
         let engine = Engine::new(options, Workers::new(NonZeroUsize::MIN));
-        let mut ticker = Ticker::new();
-        Judge { runner, engine, workers: self.jobs.workers() }.run(&suite, |judged| {
+        let (mut ticker, mut has_crashed) = (Ticker::new(), false);
+        Judge { runner, engine, workers: self.jobs.workers() }.run(suite, |judged| {
             summary.add(&judged);
             let line = match self.format {
                 Format::Plain => self.line(&judged) + "\n",
                 Format::Jsonl => format!("{}\n", self.record(&judged)),
             };
             ticker.suspend(|| output.write_all(line.as_bytes()))?;
+            // The first crash's last words stand for the others, which would bury the verdicts.
+            if let Ok(judgement) = &judged.outcome
+                && judgement.verdict == Verdict::RuntimeError
+                && self.format == Format::Plain
+                && !std::mem::replace(&mut has_crashed, true)
+                && let Some(words) = program::last_words(judgement)
+            {
+                ticker.suspend(|| status::print_note(words));
+            }
             ticker.show(|| format!("{} judged", Counted(summary.tests(), "test")));
             Ok(())
         })

@@ -9,8 +9,7 @@ use anyhow::bail;
 use grundy::engine::{Batch, Digest, Part};
 use grundy::records::{Format, Records};
 use grundy::registry::GAMES;
-use grundy::shard::Shard;
-use grundy::suite::{Member, Suite};
+use grundy::suite::{AnswerTree, Member, Suite};
 
 use crate::options::{EngineArgs, ShardArg};
 use crate::output::Output;
@@ -60,7 +59,8 @@ impl Args {
     pub fn run(self) -> anyhow::Result<Status> {
         let (engine, shard) = (self.engine.build(&self.paths), self.shard.shard);
         let mut suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
-        let mut files = self.write_answers.map(|folder| AnswerFiles::new(folder, self.force));
+        let tree = self.write_answers.map(|folder| AnswerTree::new(&suite, folder));
+        let mut files = tree.map(|tree| AnswerFiles::new(tree, self.force));
         if files.is_none() {
             suite = suite.dividing_files();
         }
@@ -92,7 +92,7 @@ impl Args {
         engine.run(&lines, show, |feed| suite.feed(feed, |member| member))?;
         drop(progress);
 
-        if !has_input && shard == Shard::WHOLE {
+        if !has_input && !suite.has_input_elsewhere() {
             bail!(NO_TEST);
         }
         if let Some(files) = files {

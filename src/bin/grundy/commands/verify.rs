@@ -7,7 +7,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::bail;
-use grundy::shard::Shard;
 use grundy::suite::Suite;
 use grundy::verify::{self, Problem, Report, Standard, Test};
 use serde_json::json;
@@ -53,7 +52,7 @@ impl Args {
         self.paths.retain(|path| seen.insert(path.clone()));
         let (engine, shard) = (self.engine.build(&self.paths), self.shard.shard);
         let suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
-        let mut output = Output::create(self.output.as_deref(), &self.paths)?;
+        let mut output = Output::beside(self.output.as_deref(), &suite.clone().with_answers())?;
         let standard = if self.strict { Standard::Statement } else { Standard::Game };
         let mut progress = Progress::over(&self.paths);
         let report = verify::verify(engine, &suite, standard, move |work| {
@@ -71,7 +70,9 @@ impl Args {
             return Ok(Status::Failure);
         }
         let statuses = || report.tests.iter().map(Test::status);
-        if shard == Shard::WHOLE && statuses().all(|status| status == verify::Status::NoInput) {
+        if statuses().all(|status| status == verify::Status::NoInput)
+            && !suite.has_input_elsewhere()
+        {
             bail!("no test found");
         }
         output.commit()?;

@@ -9,6 +9,8 @@ use grundy::process::{self, Limits, Program, Runner, Verdict};
 
 use crate::signals;
 
+const STDERR_LINES_SHOWN: usize = 10;
+
 #[derive(clap::Args)]
 pub struct LimitArgs {
     /// CPU time for each run; the wall-clock backstop is three times that [default: 2s]
@@ -89,4 +91,12 @@ pub fn reason(judgement: &Judgement, limits: Limits) -> Option<String> {
             format!("case {case}: expected {expected}, found {found}")
         }
     })
+}
+
+/// The end of what a program printed on standard error, if it printed anything.
+pub fn last_words(judgement: &Judgement) -> Option<String> {
+    let stderr = process::shown(&judgement.run.stderr);
+    let lines = stderr.lines().skip(stderr.lines().count().saturating_sub(STDERR_LINES_SHOWN));
+    let indented: String = lines.flat_map(|line| ["\n  ", line]).collect();
+    (!stderr.is_empty()).then(|| format!("the end of standard error:{indented}"))
 }

@@ -1,20 +1,21 @@
 //! `grundy solve --write-answers`.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::bail;
 use grundy::error::Counted;
 use grundy::input::Name;
 use grundy::registry::GAMES;
-use grundy::suite::{self, Member};
+use grundy::suite::{self, AnswerTree, Member};
 
 use crate::output::Output;
+use crate::status;
 
 /// Writes each input's answers to a file of its own.
 pub struct AnswerFiles {
-    folder: PathBuf,
+    tree: AnswerTree,
     force: bool,
     current: State,
     /// The input that each file is for.
@@ -30,8 +31,8 @@ enum State {
 }
 
 impl AnswerFiles {
-    pub fn new(folder: PathBuf, force: bool) -> Self {
-        Self { folder, force, current: State::BetweenInputs, claimed: HashMap::new(), written: 0 }
+    pub fn new(tree: AnswerTree, force: bool) -> Self {
+        Self { tree, force, current: State::BetweenInputs, claimed: HashMap::new(), written: 0 }
     }
 
     /// Takes the next answers to an input. With its last ones, `is_valid` says whether to keep them.
@@ -57,12 +58,13 @@ impl AnswerFiles {
     }
 
     pub fn report(self) {
-        let (files, folder) = (Counted(self.written, "answer file"), Name::from(&*self.folder));
-        writeln!(io::stderr(), "wrote {files} under {folder}").ok();
+        let (files, folder) =
+            (Counted(self.written, "answer file"), Name::from(self.tree.folder()));
+        status::print_note(format_args!("wrote {files} under {folder}"));
     }
 
     fn create(&mut self, input: &Member) -> anyhow::Result<Output> {
-        let path = input.answer_path(&self.folder);
+        let path = self.tree.path(input);
         let name = Name::from(&*path);
         if let Some(other) = self.claimed.insert(path.clone(), input.name.clone()) {
             bail!("{name} would hold the answers to both {other} and {}", input.name);

@@ -18,7 +18,6 @@ use crate::commands::judge::program;
 
 /// A longer input is left to its file.
 const MOST_NUMBERS_SHOWN: usize = 120;
-const STDERR_LINES_SHOWN: usize = 10;
 
 pub struct Report<'a> {
     pub args: &'a Args,
@@ -110,12 +109,9 @@ impl Report<'_> {
             write!(text, "\ninput:\n{}", str::from_utf8(&test.input()?)?)?;
         }
         if let Failure::Program(judgement) = failure
-            && !judgement.run.stderr.is_empty()
+            && let Some(words) = program::last_words(judgement)
         {
-            let stderr = process::shown(&judgement.run.stderr);
-            let skipped = stderr.lines().count().saturating_sub(STDERR_LINES_SHOWN);
-            writeln!(text, "\nthe end of standard error:")?;
-            stderr.lines().skip(skipped).try_for_each(|line| writeln!(text, "  {line}"))?;
+            writeln!(text, "\n{words}")?;
         }
         writeln!(text)?;
         if let Some(answer) = answer(&found.find) {
