@@ -50,6 +50,12 @@ fn generated_workloads_cover_both_games_on_each_count_of_threads() {
 }
 
 #[test]
+fn a_shape_is_measured_in_the_games_that_have_it() {
+    let report = report(Path::new("."), "--bytes 1kB --size 9 --shape path -j 1");
+    assert!(report.workloads.iter().map(|workload| &workload.name).eq(["forest path 9"]));
+}
+
+#[test]
 fn names_stay_text_in_tables_and_plots() {
     let folder = folder();
     fs::rename(folder.path().join("five.in"), folder.path().join("a&b_[c].in")).unwrap();

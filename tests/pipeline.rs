@@ -303,6 +303,13 @@ fn cases_beyond_the_statement_are_solved_where_the_game_is_defined() {
 }
 
 #[test]
+fn a_missing_count_of_cases_is_pointed_out() {
+    let forest = Engines::new(&[registry::find("forest").unwrap()], &[1 << 18, 1]);
+    let (_, error) = forest.solve(b"3 2\n1 2\n2 3\n", false);
+    assert!(error.unwrap().contains("(line 1 holds 2 numbers instead of 1,"));
+}
+
+#[test]
 fn an_endless_word_is_refused_at_once() {
     let endless = Stream::new(b"1\n2 1\n".chain(io::repeat(b'7')));
     let (_, error) = solve(&engine(GAMES, 2, 1 << 18), Source::Stream(endless), false);

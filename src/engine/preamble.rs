@@ -1,6 +1,6 @@
 //! The start of an input: its titles, its game and its count of cases.
 
-use crate::error::{BadWord, Counted, Fault, InputError};
+use crate::error::{BadWord, Counted, Fault, InputError, OddLine};
 use crate::game::{CaseCount, Game, Spec};
 use crate::scan::{self, Token, Tokens};
 
@@ -21,6 +21,8 @@ pub struct Preamble {
     pub len: usize,
     /// The line on which it ends.
     pub line: u64,
+    /// That line, if the count is one of a few numbers on it. It may then be no count at all.
+    pub odd_line: Option<OddLine>,
 }
 
 impl Preamble {
@@ -86,12 +88,15 @@ impl Lines<'_> {
             _ => self.detect(&first, games)?,
         };
         let is_counted = game.spec().case_count == CaseCount::Required || first.is_count();
+        let odd_line = OddLine { line: first.number, found: first.count as u64, expected: 1 };
         Ok(Preamble {
             game,
             declared: is_counted.then_some(first.first_value.into()),
             lead: first.first_word[0],
             len: first.first_word[usize::from(is_counted)],
             line: first.number,
+            odd_line: (is_counted && (2..=2 * game.spec().item.len()).contains(&first.count))
+                .then_some(odd_line),
         })
     }
 

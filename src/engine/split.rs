@@ -97,7 +97,7 @@ impl<'a> Splitter<'a> {
             unfinished: Pieces::default(),
             line: preamble.line,
             padding: None,
-            trail: Trail::default(),
+            trail: Trail::new(preamble.odd_line),
         }
     }
 

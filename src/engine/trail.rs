@@ -18,7 +18,11 @@ pub struct Passage<'a> {
 
 /// Consecutive passages, less those that hold no number.
 #[derive(Clone, Debug, Default)]
-pub struct Trail<'a>(Vec<Passage<'a>>);
+pub struct Trail<'a> {
+    passages: Vec<Passage<'a>>,
+    /// An odd line before the first case, which is then the first of all.
+    odd_start: Option<OddLine>,
+}
 
 /// Where an error lies. Numbers are indexed as in [`Passage::first_number`].
 #[derive(Clone, Debug)]
@@ -32,21 +36,26 @@ pub struct Place {
 }
 
 impl<'a> Trail<'a> {
+    pub fn new(odd_start: Option<OddLine>) -> Self {
+        Self { passages: Vec::new(), odd_start }
+    }
+
     pub fn push(&mut self, passage: Passage<'a>) {
-        self.0.push(passage);
+        self.passages.push(passage);
     }
 
     /// Drops the text before the passage that holds this number.
     pub fn forget_before(&mut self, number: u64) {
-        let stale = self.0.partition_point(|passage| passage.first_number <= number);
-        self.0.drain(..stale.saturating_sub(1));
+        let stale = self.passages.partition_point(|passage| passage.first_number <= number);
+        self.passages.drain(..stale.saturating_sub(1));
     }
 
     /// The error for a fault at `place`.
     #[cold]
     pub fn error(&self, spec: &Spec, place: Place, fault: Fault) -> InputError {
         let line = self.numbers_from(place.numbers.start).next().map(|(line, _)| line);
-        let odd_line = self.first_odd_line(spec, place.lookback..place.numbers.end);
+        let search = || self.first_odd_line(spec, place.lookback..place.numbers.end);
+        let odd_line = self.odd_start.or_else(search);
         InputError { line, case: place.case, fault, odd_line }
     }
 
@@ -79,8 +88,8 @@ impl<'a> Trail<'a> {
 
     /// Each number from the one at `index` on, with its line.
     fn numbers_from(&self, index: u64) -> impl Iterator<Item = (u64, u32)> {
-        let first = self.0.partition_point(|passage| passage.first_number <= index);
-        let passages = &self.0[first.saturating_sub(1)..];
+        let first = self.passages.partition_point(|passage| passage.first_number <= index);
+        let passages = &self.passages[first.saturating_sub(1)..];
         let skipped = passages.first().map_or(0, |passage| index - passage.first_number);
         let numbers = passages.iter().flat_map(|passage| {
             let mut line = passage.first_line;

@@ -47,7 +47,8 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_text().chars().try_for_each(|c| {
             let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || reorders_text {
+            let is_invisible = matches!(c, '\u{feff}' | '\u{200b}');
+            if c.is_control() || reorders_text || is_invisible {
                 write!(f, "{}", c.escape_default())
             } else {
                 f.write_char(c)

@@ -15,11 +15,11 @@ use super::{Exit, Usage};
 /// How many times to look for living children that cannot be found or ended, a millisecond apart.
 const MOST_FRUITLESS_LOOKS: u32 = 2000;
 
-/// Makes this process the parent of its descendants' orphans, so that none slips away.
-pub fn adopt_orphans() -> io::Result<()> {
+/// Makes this process the parent of its descendants' orphans, so that none slips away. Emulators
+/// may refuse, and then only the program's group is within reach, as on other systems.
+pub fn adopt_orphans() {
     #[cfg(target_os = "linux")]
-    process::set_child_subreaper(Some(process::getpid()))?;
-    Ok(())
+    process::set_child_subreaper(Some(process::getpid())).ok();
 }
 
 /// What the descendants that are not yet reaped have used so far.

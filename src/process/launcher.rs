@@ -51,7 +51,7 @@ fn serve(args: impl Iterator<Item = OsString>) -> io::Result<()> {
     let shared = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let runner = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
     let host = Host { runner, exits: child_exits()? };
-    family::adopt_orphans()?;
+    family::adopt_orphans();
     set_limit(Resource::Core, 0)?;
 
     let (mut requests, mut buffer) = (BufReader::new(&host.runner), vec![0; 64 << 10]);

@@ -94,6 +94,8 @@ impl Program {
         let program = Path::new(&self.command[0]);
         if program.parent() == Some(Path::new("")) && program.is_file() {
             reason += "; to run the file of that name, put ./ before it";
+        } else if std::fs::read(program).is_ok_and(|text| text.starts_with(b"#!")) {
+            reason += "; check the interpreter on its #! line, and that the line ends without a CR";
         }
         unstartable(program, reason)
     }

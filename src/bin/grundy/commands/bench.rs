@@ -13,7 +13,7 @@ use grundy::Method;
 use grundy::engine::{Options, Work};
 #[cfg(unix)]
 use grundy::game::Game;
-use grundy::generate::MIXED;
+use grundy::generate::{MIXED, shape_names};
 use grundy::input::{Name, Source};
 use grundy::throughput::{self, Error, Measurement, Plan, Report, Workload};
 
@@ -171,10 +171,15 @@ impl Args {
             _ => games.clone(),
         };
         let Generated { shape, size, bytes, seed } = &self.generated;
+        let has =
+            |game, shape: &str| shape_names(game).any(|(name, _)| name.eq_ignore_ascii_case(shape));
         for &game in games {
             let usual_sizes = [game.limits().most_size as u32, 1000, 12];
+            // A shape that no game has is left in, and gets its error.
+            let is_wanted =
+                |shape: &&String| has(game, shape) || !games.iter().any(|&other| has(other, shape));
             for &size in if size.is_empty() { &usual_sizes } else { &size[..] } {
-                for shape in shape {
+                for shape in shape.iter().filter(is_wanted) {
                     measure(Workload::generate(game, shape, size, *seed, bytes.as_u64())?)?;
                 }
             }
