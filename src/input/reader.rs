@@ -23,7 +23,8 @@ impl BufRead for Reader<'_> {
         let bytes = self.cursor.get_ref();
         let at = self.cursor.position().min(bytes.len() as u64) as usize;
         if at.abs_diff(self.mark) >= Bytes::LEASE_LEN {
-            bytes.release(at.min(self.mark)..at.max(self.mark));
+            // The fault after the last release has mapped some pages before it again.
+            bytes.release(at.min(self.mark).saturating_sub(Bytes::LEASE_LEN)..at.max(self.mark));
             self.mark = at;
         }
         Ok(&bytes[at..bytes.len().min(at + Bytes::LEASE_LEN)])
