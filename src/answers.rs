@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::engine::{Batch, Digest, Engine, Feed, Options, Part};
-use crate::error::{Fault, InputError};
+use crate::error::{InputError, TestFault};
 use crate::game::Game;
 use crate::input::Source;
 use crate::memory::OutOfMemory;
@@ -87,7 +87,7 @@ fn solve<'env>(
         Ok::<_, InputError>(())
     };
     ENGINE.run(&Values, collect, inputs)?;
-    Ok(Answers { game: game.ok_or(Fault::NoCase)?, values })
+    Ok(Answers { game: game.ok_or(TestFault::NoCase)?, values })
 }
 
 struct Values;

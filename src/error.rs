@@ -39,13 +39,26 @@ impl fmt::Display for InputError {
     }
 }
 
-/// What is wrong with an input.
+/// Why an input has no more answers: the test is bad, or this machine could not tell.
+///
+/// A job that checks tests may call a test invalid only for a [`TestFault`].
+#[derive(Debug, Error)]
+pub enum Fault {
+    /// The test is bad, and would be on any machine.
+    #[error(transparent)]
+    Test(#[from] TestFault),
+    /// The work could not be done, which says nothing about the test.
+    #[error(transparent)]
+    Machine(#[from] MachineFault),
+}
+
+/// What is wrong with a test.
 #[derive(Debug, Error)]
 #[non_exhaustive]
-pub enum Fault {
-    /// It could not be read.
-    #[error(transparent)]
-    Io(#[from] io::Error),
+pub enum TestFault {
+    /// Its file is damaged, or is a link to nothing.
+    #[error("{0}")]
+    BadFile(String),
     /// It is empty, or holds only blanks and titles.
     #[error("there is no case in it")]
     NoCase,
@@ -82,14 +95,84 @@ pub enum Fault {
         /// What an item is called.
         noun: &'static str,
     },
-    /// A case has no value.
+    /// A case breaks a rule of its game.
     #[error(transparent)]
-    Case(#[from] CaseError),
+    Illegal(Violation),
+}
+
+/// Why the work on a test could not be done.
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum MachineFault {
+    /// The system refused to read it, or it lies in a container that cannot be read.
+    #[error(transparent)]
+    Io(io::Error),
+    /// A case got no value, although it breaks no rule.
+    #[error(transparent)]
+    Unsolved(CaseError),
+}
+
+impl From<BadWord> for Fault {
+    fn from(word: BadWord) -> Self {
+        Self::Test(word.into())
+    }
+}
+
+impl From<CaseError> for Fault {
+    fn from(error: CaseError) -> Self {
+        match error {
+            CaseError::Illegal(violation) => TestFault::Illegal(violation).into(),
+            error => MachineFault::Unsolved(error).into(),
+        }
+    }
 }
 
 impl From<OutOfMemory> for Fault {
     fn from(error: OutOfMemory) -> Self {
-        Self::Case(error.into())
+        CaseError::from(error).into()
+    }
+}
+
+/// An I/O error is the machine's unless a reader has marked it as the file's.
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        match ReadError::inside(&error) {
+            Some(ReadError::BadFile(reason)) => TestFault::BadFile(reason.clone()).into(),
+            _ => MachineFault::Io(error).into(),
+        }
+    }
+}
+
+/// A reader's own error, already worded for the user. It travels inside an [`io::Error`], through
+/// any decompressors and archive readers above it.
+#[derive(Clone, Debug, Error)]
+pub(crate) enum ReadError {
+    /// The file is at fault.
+    #[error("{0}")]
+    BadFile(String),
+    /// The file may be fine, but it needs something that this crate does not have.
+    #[error("{0}")]
+    Unsupported(String),
+}
+
+impl ReadError {
+    pub fn inside(error: &io::Error) -> Option<&Self> {
+        error.get_ref()?.downcast_ref()
+    }
+}
+
+impl From<ReadError> for io::Error {
+    fn from(error: ReadError) -> Self {
+        Self::new(io::ErrorKind::InvalidData, error)
+    }
+}
+
+/// A copy of an I/O error that keeps its message and whose fault it is.
+pub(crate) fn copy_io_error(error: &io::Error) -> io::Error {
+    match (ReadError::inside(error), error.raw_os_error()) {
+        (Some(inner), _) => inner.clone().into(),
+        (None, Some(code)) => io::Error::from_raw_os_error(code),
+        (None, None) => io::Error::new(error.kind(), error.to_string()),
     }
 }
 

@@ -46,6 +46,9 @@ pub mod oracle;
 pub mod records;
 pub mod suite;
 
+// Safe files for the results.
+pub mod output;
+
 // The jobs that the commands do.
 pub mod generate;
 #[cfg(unix)]

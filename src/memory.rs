@@ -2,10 +2,14 @@
 
 use std::collections::TryReserveError;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytemuck::Zeroable;
 use thiserror::Error;
+
+/// A case of more numbers than this is giant: the memory that it took is given back once the work
+/// at hand is done. Below it, a thread keeps a few tens of megabytes at the most.
+pub(crate) const GIANT_CASE_LEN: usize = 1 << 21;
 
 /// An allocation failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
@@ -80,10 +84,24 @@ impl<T: Zeroable + Copy> Recycler<T> {
     /// A buffer of at least `len` elements of unspecified value. The most recently returned one
     /// comes first, as it is the likeliest to be in cache.
     pub fn take(&self, len: usize) -> Result<Recycled<T>, OutOfMemory> {
-        let idle = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = self.idle().pop();
         let mut space = idle.unwrap_or_default();
         space.any(len)?;
         Ok(Recycled { space, home: self.clone() })
+    }
+
+    /// The length of the longest idle buffer.
+    pub fn longest_idle(&self) -> usize {
+        self.idle().iter().map(|buffer| buffer.len()).max().unwrap_or(0)
+    }
+
+    /// Frees the idle buffers.
+    pub fn clear(&self) {
+        self.idle().clear();
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Space<T>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -96,7 +114,7 @@ pub(crate) struct Recycled<T: Zeroable + Copy> {
 
 impl<T: Zeroable + Copy> Drop for Recycled<T> {
     fn drop(&mut self) {
-        let mut idle = self.home.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = self.home.idle();
         if idle.len() < Recycler::<T>::MOST_IDLE {
             idle.push(std::mem::take(&mut self.space));
         }

@@ -57,7 +57,7 @@ impl Records {
         let start = match self.format {
             Format::Plain | Format::Values => self.names.then(|| format!("{name}:")),
             Format::Jsonl => Some(format!("{{\"file\":{},\"case\":", json_text(&name.to_text()))),
-            Format::Csv => Some(csv_text(&name.to_text()) + ","),
+            Format::Csv => Some(csv_text(&name.to_string()) + ","),
         };
         let middle = |winner: &str| match self.format {
             Format::Plain => [separator, winner].concat(),
@@ -181,7 +181,7 @@ fn json_text(text: &str) -> String {
 
 /// A CSV field that a spreadsheet shows as text, and never runs as a formula.
 fn csv_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) { "'" } else { "" };
+    let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     writer.write_record([[guard, text].concat()]).expect("a vector takes any write");
     let line = writer.into_inner().expect("a vector takes any write");

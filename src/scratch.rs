@@ -22,3 +22,8 @@ pub fn with_solver<T>(game: &dyn Game, work: impl FnOnce(&mut dyn Solver) -> T) 
     SOLVERS.with_borrow_mut(|solvers| solvers.push((name, solver)));
     result
 }
+
+/// Frees the memory of this thread's solvers.
+pub(crate) fn drop_solvers() {
+    SOLVERS.take();
+}

@@ -47,6 +47,7 @@ pub struct Workers {
 struct Threads {
     unstarted: Vec<ThreadBuilder>,
     any_running: bool,
+    any_refused: bool,
 }
 
 impl Workers {
@@ -67,7 +68,10 @@ impl Workers {
                 .expect("only the spawn handler could fail, and it does not")
         });
         unstarted.reverse();
-        Self { pool, threads: Mutex::new(Threads { unstarted, any_running: false }) }
+        Self {
+            pool,
+            threads: Mutex::new(Threads { unstarted, any_running: false, any_refused: false }),
+        }
     }
 
     /// A pool with a thread for each core that this process may use.
@@ -123,12 +127,28 @@ impl Workers {
         }
     }
 
+    /// Calls `chore` on this thread, and on every thread of the pool that may have run a job.
+    pub(crate) fn on_each_thread(&self, chore: fn()) {
+        chore();
+        let threads = || self.threads.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(pool) = self.pool.as_ref().filter(|_| threads().any_running) else { return };
+        // A broadcast waits for every thread, so all must have started.
+        while !threads().unstarted.is_empty() {
+            self.start_thread();
+        }
+        if !threads().any_refused {
+            pool.broadcast(|_| chore());
+        }
+    }
+
     /// Starts one more thread if one is left, and tells whether any runs. Where the system
     /// refuses a thread, the work is done by fewer.
     fn start_thread(&self) -> bool {
         let mut threads = self.threads.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(worker) = threads.unstarted.pop() {
-            threads.any_running |= thread::Builder::new().spawn(|| worker.run()).is_ok();
+            let is_running = thread::Builder::new().spawn(|| worker.run()).is_ok();
+            threads.any_running |= is_running;
+            threads.any_refused |= !is_running;
         }
         threads.any_running
     }

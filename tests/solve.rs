@@ -108,7 +108,7 @@ fn names_stay_text_in_every_format() {
             .expect(0)
     };
     assert!(solve("plain").starts_with("=1+1,\"\\u{1b}[31m\\n.in:1: Hamed\n"));
-    assert!(solve("csv").contains("\n\"'=1+1,\"\"\x1b[31m\n.in\",1,sharti"));
+    assert!(solve("csv").contains("\n\"'=1+1,\"\"\\u{1b}[31m\\n.in\",1,sharti"));
     let record: serde_json::Value = solve("jsonl").lines().next().unwrap().parse().unwrap();
     assert_eq!(record["file"], name);
 }

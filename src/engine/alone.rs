@@ -64,10 +64,9 @@ impl Engine {
         digest: &'a D,
         input: &'a D::Input,
     ) -> Job<'a, D> {
-        let method = digest.method(input, self.options.method);
         Job {
             game,
-            method,
+            method: self.options.method,
             digest,
             input,
             number_buffers: &self.number_buffers,

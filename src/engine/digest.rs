@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use crate::error::InputError;
-use crate::game::{Cases, Game, Method, Move};
+use crate::game::{Cases, Game, Move};
 use crate::nimber::Nimber;
 
 /// Turns solved cases into what the caller wants of them. It runs on the workers, in any order.
@@ -23,11 +23,6 @@ pub trait Digest: Sync {
     /// Whether batches should come with winning moves.
     fn wants_moves(&self) -> bool {
         false
-    }
-
-    /// The method for one input, given the engine's own.
-    fn method(&self, _input: &Self::Input, usual: Method) -> Method {
-        usual
     }
 
     /// Sees the decoded text of an input, in order. It holds up the input's other blocks.

@@ -127,7 +127,7 @@ impl<D: Digest> Job<'_, D> {
                 }
                 _ => 0..spec.header.len(),
             };
-            trail.error(spec, boundary.place(offsets), error.into())
+            trail.error(spec, boundary.place(offsets), error)
         };
         let joined = timed(&mut results.work.solve, || straddling.as_slice(self.number_buffers))
             .map_err(|error| fail(start, error.into()))?;

@@ -22,6 +22,7 @@ pub(crate) use preamble::starts_like_a_case;
 
 use crate::game::{Game, Method};
 use crate::memory::Recycler;
+use crate::scratch;
 use crate::workers::Workers;
 use deliver::{Return, Returns};
 
@@ -45,7 +46,7 @@ impl Options {
 }
 
 /// Solves any number of inputs of any size, in bounded memory. Its threads and buffers stay warm
-/// from one run to the next.
+/// from one run to the next, but the memory of a giant case is given back when its run ends.
 ///
 /// ```
 /// use grundy::engine::{Engine, Options};
@@ -103,11 +104,17 @@ impl Engine {
         let deliver = |returns: Returns<D>| {
             returns.into_iter().try_for_each(|one| one.deliver(self, digest, &mut sink))
         };
-        self.workers.in_order(weigh, deliver, |window| {
+        let end = self.workers.in_order(weigh, deliver, |window| {
             let mut feed =
                 Feed { engine: self, digest, window, gathered: Vec::new(), gathered_bytes: 0 };
             inputs(&mut feed)?;
             feed.settle()
-        })
+        });
+        if self.number_buffers.has_held_giant() {
+            self.number_buffers.clear();
+            self.text_buffers.clear();
+            self.workers.on_each_thread(scratch::drop_solvers);
+        }
+        end
     }
 }

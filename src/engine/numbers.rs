@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::memory::{OutOfMemory, Recycled, Recycler};
+use crate::memory::{GIANT_CASE_LEN, OutOfMemory, Recycled, Recycler};
 
 /// Where the buffers come from. Those for whole cases are kept apart, so that only a few ever
 /// touch that much memory.
@@ -16,6 +16,17 @@ pub struct Buffers {
 impl Buffers {
     /// Room for any block of the usual size.
     const BLOCK: usize = 150_000;
+
+    /// Whether a giant case has been in one of the idle buffers.
+    pub fn has_held_giant(&self) -> bool {
+        self.for_long_cases.longest_idle() > GIANT_CASE_LEN
+    }
+
+    /// Frees the idle buffers.
+    pub fn clear(&self) {
+        self.for_blocks.clear();
+        self.for_long_cases.clear();
+    }
 
     fn take(&self, room: usize) -> Result<Recycled<u32>, OutOfMemory> {
         let recycler = if room > Self::BLOCK { &self.for_long_cases } else { &self.for_blocks };

@@ -1,6 +1,6 @@
 //! The start of an input: its titles, its game and its count of cases.
 
-use crate::error::{BadWord, Counted, Fault, InputError, OddLine};
+use crate::error::{BadWord, Counted, InputError, OddLine, TestFault};
 use crate::game::{CaseCount, Game, Spec};
 use crate::scan::{self, Token, Tokens};
 
@@ -42,7 +42,7 @@ impl Preamble {
         let mut lines = Lines { tokens: Tokens::new(text), line: 1, is_whole };
         match lines.preamble(games) {
             Ok(preamble) => Ok(Some(preamble)),
-            Err(Stop::NeedsMore) if is_long => Err(Fault::LongPreamble(LONGEST_MB).into()),
+            Err(Stop::NeedsMore) if is_long => Err(TestFault::LongPreamble(LONGEST_MB).into()),
             Err(Stop::NeedsMore) => Ok(None),
             Err(Stop::Failed(error)) => Err(error),
         }
@@ -82,7 +82,7 @@ struct Lines<'a> {
 
 impl Lines<'_> {
     fn preamble(&mut self, games: &[&'static dyn Game]) -> Result<Preamble, Stop> {
-        let first = self.next(true)?.ok_or(Stop::Failed(Fault::NoCase.into()))?;
+        let first = self.next(true)?.ok_or(Stop::Failed(TestFault::NoCase.into()))?;
         let game = match *games {
             [only] => only,
             _ => self.detect(&first, games)?,
@@ -120,7 +120,7 @@ impl Lines<'_> {
             let at_least = if count == LONG_LINE { "at least " } else { "" };
             let count = Counted(count as u64, "number");
             let reason = format!("no game starts with such a line, of {at_least}{count}");
-            failure(header.number, Fault::UnclearGame(reason))
+            failure(header.number, TestFault::UnclearGame(reason))
         })
     }
 
@@ -182,6 +182,6 @@ fn bad_word(line: u64, word: BadWord) -> Stop {
     Stop::Failed(InputError { line: Some(line), case: Some(1), ..word.into() })
 }
 
-fn failure(line: u64, fault: impl Into<Fault>) -> Stop {
-    Stop::Failed(InputError { line: Some(line), ..fault.into().into() })
+fn failure(line: u64, fault: TestFault) -> Stop {
+    Stop::Failed(InputError { line: Some(line), ..fault.into() })
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::numbers::{Buffers, Numbers, Pieces};
 use super::preamble::Preamble;
 use super::trail::{Passage, Place, Trail};
-use crate::error::{BadWord, Counted, Fault, InputError};
+use crate::error::{BadWord, Counted, InputError, TestFault};
 use crate::game::{MOST_ITEMS, Spec};
 use crate::input::Bytes;
 use crate::scan::Scan;
@@ -194,12 +194,14 @@ impl<'a> Splitter<'a> {
     fn check_unfinished(&self) -> Result<(), InputError> {
         let place = self.boundary.place(0..1);
         let (place, fault) = match self.unfinished_items() {
-            _ if self.is_complete() && self.unfinished.len() > 0 => {
-                (Place { case: None, ..place }, Fault::ExtraData { declared: self.boundary.cases })
-            }
-            Some(found) if found > MOST_ITEMS => {
-                (place, Fault::PastLimit { found, limit: MOST_ITEMS, noun: self.spec.item_noun })
-            }
+            _ if self.is_complete() && self.unfinished.len() > 0 => (
+                Place { case: None, ..place },
+                TestFault::ExtraData { declared: self.boundary.cases },
+            ),
+            Some(found) if found > MOST_ITEMS => (
+                place,
+                TestFault::PastLimit { found, limit: MOST_ITEMS, noun: self.spec.item_noun },
+            ),
             _ => return Ok(()),
         };
         Err(self.trail.error(self.spec, place, fault))
@@ -223,7 +225,7 @@ impl<'a> Splitter<'a> {
         };
         let last_number = self.numbers_seen().saturating_sub(1)..self.numbers_seen();
         let place = Place { numbers: last_number, ..self.boundary.place(0..0) };
-        let error = self.trail.error(spec, place, Fault::CutShort { expected, found });
+        let error = self.trail.error(spec, place, TestFault::CutShort { expected, found });
         Err(InputError { line: error.line.or(Some(self.line)), ..error })
     }
 

@@ -52,11 +52,11 @@ impl<'a> Trail<'a> {
 
     /// The error for a fault at `place`.
     #[cold]
-    pub fn error(&self, spec: &Spec, place: Place, fault: Fault) -> InputError {
+    pub fn error(&self, spec: &Spec, place: Place, fault: impl Into<Fault>) -> InputError {
         let line = self.numbers_from(place.numbers.start).next().map(|(line, _)| line);
         let search = || self.first_odd_line(spec, place.lookback..place.numbers.end);
         let odd_line = self.odd_start.or_else(search);
-        InputError { line, case: place.case, fault, odd_line }
+        InputError { line, case: place.case, fault: fault.into(), odd_line }
     }
 
     /// The first line that is not one header or one item, among numbers that start with a case.

@@ -111,6 +111,21 @@ pub trait Solver {
         })
     }
 
+    /// Holds the fast method's value of a legal case to the editorial method. Gives `false` if the
+    /// case is too large for that method, so that the value stands unconfirmed.
+    ///
+    /// # Errors
+    ///
+    /// If the methods disagree, or memory runs out.
+    fn confirm(&mut self, case: &[u32], fast: Nimber) -> Result<bool, CaseError> {
+        match self.solve(case, Method::Editorial) {
+            Ok(editorial) if editorial == fast => Ok(true),
+            Ok(editorial) => Err(CaseError::Disagreement { fast, editorial }),
+            Err(CaseError::PastMethodLimit(_)) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Appends the value of each case to `values`, at the cost of one dynamic call for them all.
     ///
     /// # Errors

@@ -93,7 +93,11 @@ impl Limits {
     /// The bounds that are not in `reached`, each as it is when reached, such as `k = n`.
     pub fn unreached(&self, reached: Reached) -> Vec<String> {
         let missed = self.bounds().enumerate().filter(|&(index, _)| !reached.has(index));
-        missed.map(|(_, bound)| self.name_totals(bound.to_string())).collect()
+        let mut names: Vec<_> =
+            missed.map(|(_, bound)| self.name_totals(bound.to_string())).collect();
+        // A range of one value, such as Sharti's one case a file, has the same bound on both sides.
+        names.dedup();
+        names
     }
 
     fn bounds(&self) -> impl Iterator<Item = Bound> {

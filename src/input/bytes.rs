@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io;
 use std::ops::{Deref, Range};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapOptions};
 
+use super::FileId;
 use crate::memory::Recycled;
 
 /// A cheaply cloned slice of a mapped file, of a buffer or of the caller's own bytes.
@@ -27,7 +29,29 @@ enum Owner<'a> {
 #[derive(Debug)]
 struct Mapping {
     map: Mmap,
-    file: File,
+    origin: Origin,
+}
+
+/// How to find a mapped file again, to learn whether it has shrunk.
+#[derive(Debug)]
+pub(super) enum Origin {
+    /// Hundreds of files may be mapped at once, so they must not each hold a descriptor.
+    Path(PathBuf, FileId),
+    /// Standard input has no path.
+    Open(File),
+}
+
+impl Origin {
+    /// The file's length now, or `None` if it has been renamed or replaced, which harms no mapping.
+    fn current_len(&self) -> Option<u64> {
+        let metadata = match self {
+            Self::Path(path, id) => {
+                path.metadata().ok().filter(|now| FileId::new(path, now) == *id)
+            }
+            Self::Open(file) => file.metadata().ok(),
+        };
+        metadata.map(|metadata| metadata.len())
+    }
 }
 
 /// A part of a mapping, whose pages stop counting as resident when it is dropped.
@@ -47,8 +71,8 @@ impl Drop for Lease {
             return;
         }
         let (advice, range) = (memmap2::UncheckedAdvice::DontNeed, &self.range);
-        // SAFETY: the range lies within the map, which is read-only and shared with the file, so
-        // a page that is read again comes back with the same bytes.
+        // SAFETY: the range lies within the map, which is never written, so a page that is read
+        // again comes back from the file with the same bytes.
         unsafe { self.mapping.map.unchecked_advise_range(advice, range.start, range.len()) }.ok();
     }
 }
@@ -57,15 +81,15 @@ impl<'a> Bytes<'a> {
     /// A mapping leaves memory in pieces of this size: each release interrupts every core.
     pub(crate) const LEASE_LEN: usize = 4 << 20;
 
-    /// Maps a whole file.
+    /// Maps a whole file. The mapping is private because FUSE refuses shared ones under `direct_io`.
     #[expect(unsafe_code, reason = "no mapping is safe from other processes")]
-    pub(super) fn map(file: File) -> io::Result<Self> {
+    pub(super) fn map(file: &File, origin: Origin) -> io::Result<Self> {
         // SAFETY: the map is never written, and this crate does not change its inputs. Another
         // process may, which no reader of mapped files can rule out. No unchecked access depends on
         // the bytes, so the harm ends at wrong numbers, or at the SIGBUS of a truncation.
-        let map = unsafe { Mmap::map(&file) }?;
+        let map = unsafe { MmapOptions::new().map_copy_read_only(file) }?;
         let range = 0..map.len();
-        let lease = Lease { mapping: Arc::new(Mapping { map, file }), range: range.clone() };
+        let lease = Lease { mapping: Arc::new(Mapping { map, origin }), range: range.clone() };
         Ok(Self { owner: Owner::Mapped(Arc::new(lease)), range })
     }
 
@@ -106,14 +130,12 @@ impl<'a> Bytes<'a> {
     ///
     /// If it has.
     pub fn check_length(&self) -> io::Result<()> {
-        match &self.owner {
-            Owner::Mapped(lease)
-                if lease.mapping.file.metadata()?.len() < lease.mapping.map.len() as u64 =>
-            {
-                Err(io::Error::other("the file was truncated while it was being read"))
-            }
-            _ => Ok(()),
+        let Owner::Mapped(lease) = &self.owner else { return Ok(()) };
+        let Mapping { map, origin } = &*lease.mapping;
+        if origin.current_len().is_some_and(|len| len < map.len() as u64) {
+            return Err(io::Error::other("the file was truncated while it was being read"));
         }
+        Ok(())
     }
 }
 

@@ -4,6 +4,8 @@ use std::io::{self, ErrorKind, Read};
 
 use crc32fast::Hasher;
 
+use crate::error::{ReadError, copy_io_error};
+
 /// A reader whose errors name the format. Once it has failed, it fails alike for ever.
 #[derive(Debug)]
 pub struct Checked<R> {
@@ -12,7 +14,7 @@ pub struct Checked<R> {
     /// How many bytes must still come, if that is known.
     left: Option<u64>,
     crc: Option<(Hasher, u32)>,
-    failure: Option<String>,
+    failure: Option<io::Error>,
 }
 
 impl<R: Read> Checked<R> {
@@ -51,8 +53,8 @@ impl<R: Read> Checked<R> {
 
 impl<R: Read> Read for Checked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(message) = &self.failure {
-            return Err(Damage(message.clone()).into());
+        if let Some(error) = &self.failure {
+            return Err(copy_io_error(error));
         }
         if buffer.is_empty() {
             return Ok(0);
@@ -61,36 +63,31 @@ impl<R: Read> Read for Checked<R> {
             ErrorKind::Interrupted => error,
             _ => {
                 let error = damage(self.format, error);
-                self.failure = Some(error.to_string());
+                self.failure = Some(copy_io_error(&error));
                 error
             }
         })
     }
 }
 
-/// An error that has been worded, and that outer layers pass on as it is.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Damage(String);
-
-impl From<Damage> for io::Error {
-    fn from(damage: Damage) -> Self {
-        Self::new(ErrorKind::InvalidData, damage)
-    }
-}
-
-/// Words an error that came from reading data in `format`.
+/// Words an error that came from reading data in `format`, and marks it as the file's fault unless
+/// it is the machine's.
 pub fn damage(format: &str, error: io::Error) -> io::Error {
-    let is_worded = error.get_ref().is_some_and(|inner| inner.is::<Damage>());
-    if is_worded || error.raw_os_error().is_some() {
+    if ReadError::inside(&error).is_some() || error.raw_os_error().is_some() {
         return error;
     }
     // Libraries quote the bytes at fault.
     let detail = error.to_string().escape_debug().to_string();
-    Damage(match error.kind() {
-        ErrorKind::UnexpectedEof => format!("the {format} data is cut off"),
-        ErrorKind::Unsupported => format!("cannot read this {format} data: {detail}"),
-        _ => format!("the {format} data is damaged: {detail}"),
-    })
-    .into()
+    let worded = match error.kind() {
+        // The zstd crate gives every error the same kind, so only its text tells this one apart.
+        kind if kind == ErrorKind::OutOfMemory || detail.starts_with("Allocation error") => {
+            return ErrorKind::OutOfMemory.into();
+        }
+        ErrorKind::Unsupported => {
+            ReadError::Unsupported(format!("cannot read this {format} data: {detail}"))
+        }
+        ErrorKind::UnexpectedEof => ReadError::BadFile(format!("the {format} data is cut off")),
+        _ => ReadError::BadFile(format!("the {format} data is damaged: {detail}")),
+    };
+    worded.into()
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
 use super::{Checked, Packed, Reader, Source, Stream};
@@ -101,51 +102,105 @@ impl Codec {
     }
 
     /// Reads every member, frame or stream, as each format's own tool does.
-    pub fn decoder<'r>(self, reader: impl BufRead + 'r) -> Box<dyn Read + 'r> {
+    pub fn decoder<'r, R: BufRead + 'r>(self, reader: R) -> Box<dyn Read + 'r> {
         match self {
-            Self::Gzip => Box::new(GzipMembers(Some(GzDecoder::new(reader)))),
+            Self::Gzip => Box::new(Members::<GzDecoder<R>>::new(reader)),
+            Self::Bzip2 => Box::new(Members::<BzDecoder<R>>::new(reader)),
+            Self::Zstd => Box::new(Members::<zstd::Decoder<'static, R>>::new(reader)),
+            // Zeros between and after its streams are part of this format.
             Self::Xz => Box::new(lzma_rust2::XzReader::new(reader, true)),
-            Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(reader)),
-            Self::Zstd => match zstd_decoder(reader) {
-                Ok(decoder) => Box::new(decoder),
-                Err(error) => Box::new(Failing(error.kind())),
-            },
         }
     }
 }
 
-/// Unlike the library's own, it passes over the zeros with which BSD tar pads what it pipes.
-struct GzipMembers<R>(Option<GzDecoder<R>>);
+/// A decoder that stops at the end of one member, and gives its input back.
+trait MemberDecoder: Read + Sized {
+    type Input: BufRead;
 
-impl<R: BufRead> Read for GzipMembers<R> {
+    fn start(input: Self::Input) -> io::Result<Self>;
+    fn into_input(self) -> Self::Input;
+}
+
+impl<R: BufRead> MemberDecoder for GzDecoder<R> {
+    type Input = R;
+
+    fn start(input: R) -> io::Result<Self> {
+        Ok(Self::new(input))
+    }
+
+    fn into_input(self) -> R {
+        self.into_inner()
+    }
+}
+
+impl<R: BufRead> MemberDecoder for BzDecoder<R> {
+    type Input = R;
+
+    fn start(input: R) -> io::Result<Self> {
+        Ok(Self::new(input))
+    }
+
+    fn into_input(self) -> R {
+        self.into_inner()
+    }
+}
+
+impl<R: BufRead> MemberDecoder for zstd::Decoder<'static, R> {
+    type Input = R;
+
+    fn start(input: R) -> io::Result<Self> {
+        let mut decoder = Self::with_buffer(input)?.single_frame();
+        // The largest window that `zstd --long` writes.
+        decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
+        Ok(decoder)
+    }
+
+    fn into_input(self) -> R {
+        self.into_inner()
+    }
+}
+
+/// Decodes one member after another. Unlike the libraries' own readers, it passes over the zeros
+/// with which BSD tar pads what it pipes.
+enum Members<D: MemberDecoder> {
+    Between(D::Input),
+    Inside(D),
+    Ended,
+}
+
+impl<D: MemberDecoder> Members<D> {
+    fn new(input: D::Input) -> Self {
+        Self::Between(input)
+    }
+}
+
+impl<D: MemberDecoder> Read for Members<D> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let len = member.read(buffer)?;
-            if len > 0 || buffer.is_empty() {
-                return Ok(len);
-            }
-            let rest = member.get_mut().fill_buf()?;
-            match rest.iter().take_while(|&&byte| byte == 0).count() {
-                0 if rest.is_empty() => break,
-                0 => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
-                zeros => member.get_mut().consume(zeros),
-            }
+        loop {
+            let has_more = match self {
+                Self::Inside(decoder) => match decoder.read(buffer)? {
+                    0 if !buffer.is_empty() => true,
+                    len => return Ok(len),
+                },
+                Self::Between(input) => skip_zeros(input)?,
+                Self::Ended => return Ok(0),
+            };
+            *self = match std::mem::replace(self, Self::Ended) {
+                Self::Inside(decoder) => Self::Between(decoder.into_input()),
+                Self::Between(input) if has_more => Self::Inside(D::start(input)?),
+                _ => Self::Ended,
+            };
         }
-        Ok(0)
     }
 }
 
-fn zstd_decoder(reader: impl BufRead) -> io::Result<impl Read> {
-    let mut decoder = zstd::Decoder::with_buffer(reader)?;
-    // The largest window that `zstd --long` writes.
-    decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
-    Ok(decoder)
-}
-
-struct Failing(io::ErrorKind);
-
-impl Read for Failing {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        Err(self.0.into())
+/// Consumes zero bytes, and tells whether anything follows them.
+pub fn skip_zeros(input: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let rest = input.fill_buf()?;
+        match rest.iter().take_while(|&&byte| byte == 0).count() {
+            0 => return Ok(!rest.is_empty()),
+            zeros => input.consume(zeros),
+        }
     }
 }

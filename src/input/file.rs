@@ -5,13 +5,15 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Bytes, Source, Stream};
+use super::bytes::Origin;
+use super::{Bytes, FileId, Source, Stream};
 
 /// A smaller file is cheaper to copy than to map.
 const SMALLEST_MAPPED: u64 = 128 << 10;
 
 impl Source<'_, '_> {
-    /// Opens a path: a large file is mapped, a small one read, and anything else streamed.
+    /// Opens a path: a large file is mapped, a small one read, and anything else streamed. So is
+    /// a large file that the system refuses to map.
     ///
     /// If another process truncates a mapped file, reading it raises SIGBUS.
     ///
@@ -19,7 +21,7 @@ impl Source<'_, '_> {
     ///
     /// If it cannot be opened or read.
     pub fn open(path: &Path) -> io::Result<Self> {
-        Self::from_file(File::open(path)?, |_| Ok(0))
+        Self::from_file(File::open(path)?, Some(path))
     }
 
     /// Opens what is left of standard input, which is mapped if it is a large file.
@@ -33,14 +35,11 @@ impl Source<'_, '_> {
         #[cfg(windows)]
         let handle =
             std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
-        Self::from_file(handle.into(), |mut file| {
-            // Leave the position at the end, as reading would.
-            let start = file.stream_position()?;
-            Ok(start.min(file.seek(SeekFrom::End(0))?))
-        })
+        Self::from_file(handle.into(), None)
     }
 
-    fn from_file(file: File, start_of: fn(&File) -> io::Result<u64>) -> io::Result<Self> {
+    /// A file with no path is standard input, of which some may have been read already.
+    fn from_file(mut file: File, path: Option<&Path>) -> io::Result<Self> {
         let metadata = file.metadata()?;
         if !metadata.is_file() {
             return Ok(Self::Stream(pipe(file)));
@@ -55,9 +54,20 @@ impl Source<'_, '_> {
                 Ok(Self::Bytes(bytes.into()))
             }
             _ => {
-                let start = start_of(&file)? as usize;
-                let bytes = Bytes::map(file)?;
-                Ok(Self::Bytes(bytes.slice(start.min(bytes.len())..bytes.len())))
+                let origin = match path {
+                    Some(path) => Origin::Path(path.into(), FileId::new(path, &metadata)),
+                    None => Origin::Open(file.try_clone()?),
+                };
+                let Ok(bytes) = Bytes::map(&file, origin) else {
+                    return Ok(Self::Stream(Stream::new(file)));
+                };
+                if path.is_some() {
+                    return Ok(Self::Bytes(bytes));
+                }
+                let start = bytes.len().min(file.stream_position()? as usize);
+                // Leave the position at the end, as reading would.
+                file.seek(SeekFrom::End(0))?;
+                Ok(Self::Bytes(bytes.slice(start..bytes.len())))
             }
         }
     }

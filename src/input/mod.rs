@@ -4,13 +4,15 @@ mod bytes;
 mod checked;
 mod container;
 mod file;
+mod file_id;
 mod name;
 mod reader;
 mod source;
 
 pub use bytes::Bytes;
 pub(crate) use checked::{Checked, damage};
-pub(crate) use container::{Archive, Codec, Container};
+pub(crate) use container::{Archive, Codec, Container, skip_zeros};
+pub(crate) use file_id::FileId;
 pub use name::Name;
 pub(crate) use reader::Reader;
 pub use source::{Packed, Source, Stream};

@@ -48,7 +48,8 @@ impl fmt::Display for Name {
         self.to_text().chars().try_for_each(|c| {
             let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
             let is_invisible = matches!(c, '\u{feff}' | '\u{200b}');
-            if c.is_control() || reorders_text || is_invisible {
+            let is_barred_from_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+            if c.is_control() || reorders_text || is_invisible || is_barred_from_xml {
                 write!(f, "{}", c.escape_default())
             } else {
                 f.write_char(c)

@@ -3,7 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::layout::{self, Claim, Parts, Role};
+use super::claim::{Certainty, folder_role};
+use super::content::Content;
+use super::entry::Entry;
+use super::layout::Layout;
+use super::names::{self, Parts};
+use super::nearby::{self, FolderFinder, to_path};
+use super::words::Role;
 use super::{Member, Suite};
 use crate::input::Name;
 
@@ -11,10 +17,12 @@ use crate::input::Name;
 #[derive(Debug)]
 pub struct AnswerTree {
     folder: PathBuf,
+    layout: Layout,
     /// With several paths: how much of every name is the folder that they all lie in.
     shared_len: Option<usize>,
-    /// For each folder that has been looked into, its answer files by the test that they are for.
-    present: HashMap<PathBuf, HashMap<Vec<u8>, PathBuf>>,
+    finder: FolderFinder,
+    /// For each folder that has been looked into, its files by their keys.
+    present: HashMap<PathBuf, HashMap<Vec<u8>, Vec<Entry>>>,
 }
 
 impl AnswerTree {
@@ -25,10 +33,10 @@ impl AnswerTree {
             let first = names[0].as_bytes();
             let shared =
                 |name: &Name| first.iter().zip(name.as_bytes()).take_while(|(a, b)| a == b).count();
-            let shared = &first[..names.iter().map(shared).min().unwrap_or(0)];
-            shared.len() - layout::components(shared).next_back().map_or(0, <[u8]>::len)
+            Parts::of(&first[..names.iter().map(shared).min().unwrap_or(0)]).parent().len()
         });
-        Self { folder, shared_len, present: HashMap::new() }
+        let (layout, finder) = (suite.layout.clone(), FolderFinder::default());
+        Self { folder, layout, shared_len, finder, present: HashMap::new() }
     }
 
     /// The top of the tree.
@@ -39,52 +47,75 @@ impl AnswerTree {
     /// Where an input's answer goes: to the file that already pairs with it, or else where its
     /// layout says. No name leads out of the tree.
     pub fn path(&mut self, input: &Member) -> PathBuf {
-        let path = self.by_layout(input);
-        let Some(folder) = path.parent().filter(|_| !path.exists()) else { return path };
-        let present = self.present.entry(folder.into()).or_insert_with(|| answers_in(folder));
-        present.get(&key(&path)).cloned().unwrap_or(path)
-    }
-
-    fn by_layout(&self, input: &Member) -> PathBuf {
         let name = if input.name == Name::stdin() { b"stdin" } else { input.name.as_bytes() };
         let own = &name[self.shared_len.unwrap_or(input.root_len)..];
-        let last = self.folder.file_name().unwrap_or_default().as_encoded_bytes();
+        let top = self.folder.file_name().unwrap_or_default().as_encoded_bytes();
         // From `in` to `out`, both given as they are, the names are those of that layout.
-        let goes_across = !own.contains(&b'/') && layout::folder_role(last) == Role::Answer;
-        let answer = match goes_across {
-            true => Parts::of(&layout::answer_name(name)).file.to_vec(),
-            false => layout::answer_name(own),
+        let goes_across = !own.contains(&b'/') && folder_role(top) == Role::Answer;
+        let new = match goes_across {
+            true => self.below_top(Parts::of(&self.layout.answer_name(name)).file),
+            false => self.below_top(&self.layout.answer_name(own)),
         };
-        let parts: Vec<_> = layout::components(&answer).map(to_path).collect();
+        let present = self.present_answers(&self.below_top(own), &new);
+        if present.contains(&new) { new } else { present.into_iter().min().unwrap_or(new) }
+    }
+
+    fn below_top(&self, name: &[u8]) -> PathBuf {
+        let parts: Vec<_> = names::components(name).map(to_path).collect();
         let parts = parts.iter().flat_map(|part| part.components());
-        self.folder
-            .join(parts.filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>())
+        let safe: PathBuf = parts.filter(|part| matches!(part, Component::Normal(_))).collect();
+        self.folder.join(safe)
+    }
+
+    /// The plain files in the tree that `verify` would take for answers to an input at `mirrored`.
+    fn present_answers(&mut self, mirrored: &Path, new: &Path) -> Vec<PathBuf> {
+        let parent = mirrored.parent().unwrap_or(mirrored);
+        let mut folders = self.finder.answer_folders(parent);
+        folders.retain(|folder| folder.starts_with(&self.folder));
+        folders.extend([parent, new.parent().unwrap_or(new)].map(Path::to_owned));
+        folders.sort_unstable();
+        folders.dedup();
+        for folder in &folders {
+            if !self.present.contains_key(folder) {
+                self.present.insert(folder.clone(), files_by_key(folder, &self.layout));
+            }
+        }
+
+        let input = Name::from(mirrored);
+        let key = self.layout.key_in_own_case(input.as_bytes());
+        let alike = folders.iter().filter_map(|folder| self.present[folder].get(&key)).flatten();
+        let alike = alike.filter(|entry| entry.name != input);
+        let (answers, others): (Vec<_>, Vec<_>) = alike.partition(|entry| is_plain_answer(entry));
+        // Another input of the same key may have the better claim to an answer.
+        let rivals = others.into_iter().filter(|entry| entry.claim.role == Role::Input);
+        let inputs = [&input].into_iter().chain(rivals.map(|entry| &entry.name));
+        let inputs: Vec<_> = inputs.map(Name::as_bytes).collect();
+        let answers: Vec<_> = answers.iter().map(|entry| entry.name.as_bytes()).collect();
+        let own_pairs = self.layout.pair(&inputs, &answers).into_iter().filter(|pair| pair.0 == 0);
+        own_pairs.map(|(_, answer)| to_path(answers[answer])).collect()
     }
 }
 
-/// The plain answer files in a folder. Of two for one test, the first by name stands.
-fn answers_in(folder: &Path) -> HashMap<Vec<u8>, PathBuf> {
-    let files = folder.read_dir().into_iter().flatten().flatten();
-    let is_plain_answer = |file: &[u8]| {
-        Claim::of(file) == Claim { role: Role::Answer, is_sure: true }
-            && Parts::of(file).file == file
-    };
-    let answers = files.filter(|file| is_plain_answer(file.file_name().as_encoded_bytes()));
-    let mut paths: Vec<_> = answers.map(|file| file.path()).collect();
-    paths.sort_unstable();
-    paths.into_iter().rev().map(|path| (key(&path), path)).collect()
+fn files_by_key(folder: &Path, layout: &Layout) -> HashMap<Vec<u8>, Vec<Entry>> {
+    let mut files = HashMap::<_, Vec<_>>::new();
+    for path in nearby::files_in(folder) {
+        let entry = Entry::lone(layout, path.as_path().into(), 0);
+        files.entry(layout.key_in_own_case(entry.name.as_bytes())).or_default().push(entry);
+    }
+    files
 }
 
-fn key(path: &Path) -> Vec<u8> {
-    layout::key(path.as_os_str().as_encoded_bytes())
-}
-
-#[cfg(unix)]
-fn to_path(bytes: &[u8]) -> PathBuf {
-    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
-}
-
-#[cfg(not(unix))]
-fn to_path(bytes: &[u8]) -> PathBuf {
-    Name::from(bytes.to_vec()).to_text().replace(['\\', ':'], "_").into()
+/// Whether it is an answer file that is not compressed.
+fn is_plain_answer(entry: &Entry) -> bool {
+    let (name, path) = (entry.name.as_bytes(), to_path(entry.name.as_bytes()));
+    if !nearby::may_be_answer(entry) || names::is_named_like_container(name) || !path.is_file() {
+        return false;
+    }
+    match Content::of_file(&path) {
+        Ok(Content::Answer) => true,
+        Ok(Content::Text | Content::Numbers) => {
+            entry.claim.role == Role::Answer && entry.claim.certainty > Certainty::Possible
+        }
+        _ => false,
+    }
 }

@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::Suite;
 use super::entry::Entry;
-use super::layout::{self, Claim, Parts, Role};
-use crate::input::{Name, Source};
+use super::layout::Layout;
+use super::names;
+use crate::error::ReadError;
+use crate::input::{FileId, Name, Source};
 
 /// What standard input weighs in a shard, as its length is not known before it is opened.
 const STDIN_LEN: u64 = 1 << 30;
@@ -19,7 +20,8 @@ const STDIN_LEN: u64 = 1 << 30;
 pub enum Place {
     Stdin,
     File(PathBuf),
-    Unlisted(io::Error),
+    /// Listing it has failed already.
+    Failed(io::Error),
 }
 
 impl Place {
@@ -32,108 +34,108 @@ impl Place {
                 ),
                 _ => error,
             }),
-            Self::Unlisted(error) => Err(error),
+            Self::Failed(error) => Err(error),
         }
     }
 }
 
-impl Suite {
+/// Files on disk, none of which has been opened.
+#[derive(Debug)]
+pub struct Listing {
+    pub files: Vec<(Entry, Place)>,
+    /// Every folder that has been listed.
+    pub folders: HashSet<FileId>,
+    layout: Layout,
+    /// Whether each file's length is wanted, which costs a system call.
+    wants_lens: bool,
+}
+
+impl Listing {
     /// The paths in their order, and each folder's files in natural order.
-    pub(super) fn list(&self, wants_lens: bool) -> Vec<(Entry, Place)> {
-        let mut listing = Vec::new();
-        for path in &self.paths {
-            let metadata = path.metadata().ok().filter(|_| path != Path::new("-"));
-            if metadata.as_ref().is_some_and(|metadata| metadata.is_dir()) {
-                listing.extend(list_folder(path, wants_lens));
-                continue;
-            }
-            let (name, len, place) = match path == Path::new("-") {
-                true => (Name::stdin(), STDIN_LEN, Place::Stdin),
-                false => {
-                    let len = metadata.as_ref().map_or(0, |metadata| metadata.len());
-                    (path.as_path().into(), len, Place::File(path.clone()))
-                }
-            };
-            let is_piped = !metadata.is_some_and(|metadata| metadata.is_file());
-            listing.push((Entry { is_given: true, is_piped, ..lone_entry(name, len) }, place));
+    pub fn of(paths: &[PathBuf], layout: &Layout, wants_lens: bool) -> Self {
+        let layout = layout.clone();
+        let mut listing = Self { files: Vec::new(), folders: HashSet::new(), layout, wants_lens };
+        for path in paths {
+            listing.add(path);
         }
         listing
     }
 
-    /// Adds the answers that lie beside the listed inputs, but outside the paths.
-    pub(super) fn add_nearby_answers(&self, listing: &mut Vec<(Entry, Place)>) {
-        let mut folders = BTreeSet::new();
-        for path in self.paths.iter().filter(|&path| path != Path::new("-")) {
-            let is_file = !path.is_dir();
-            let Some(folder) = (if is_file { path.parent() } else { Some(path.as_path()) }) else {
-                continue;
+    fn add(&mut self, path: &Path) {
+        let is_stdin = path == Path::new("-");
+        let metadata = path.metadata().ok().filter(|_| !is_stdin);
+        let (name, len, place) = match &metadata {
+            Some(metadata) if metadata.is_dir() => return self.add_folder(path),
+            _ if is_stdin => (Name::stdin(), STDIN_LEN, Place::Stdin),
+            _ => {
+                let len = metadata.as_ref().map_or(0, |metadata| metadata.len());
+                (path.into(), len, Place::File(path.into()))
+            }
+        };
+        let is_piped = !metadata.is_some_and(|metadata| metadata.is_file());
+        let entry = Entry { is_given: true, is_piped, ..Entry::lone(&self.layout, name, len) };
+        self.files.push((entry, place));
+    }
+
+    /// Lists each folder below `root` once, however many links lead to it. Links wait until the
+    /// real folders are done, and go in the order of their names, so that a folder has the same
+    /// name on every machine.
+    fn add_folder(&mut self, root: &Path) {
+        let (first, root_len) = (self.files.len(), root.join("").as_os_str().len());
+        let (mut visited, mut links) = (HashSet::new(), BTreeSet::from([root.to_owned()]));
+        while let Some(top) = links.pop_first() {
+            let is_new = |found: &DirEntry| {
+                let is_folder = found.depth() == 0 || found.file_type().is_dir();
+                let is_junk = names::is_junk(found.file_name().as_encoded_bytes());
+                (found.depth() == 0 || !is_junk)
+                    && (!is_folder || FileId::of(found.path()).is_none_or(|id| visited.insert(id)))
             };
-            let answers =
-                folder.file_name().and_then(|name| layout::answer_folder(name.as_encoded_bytes()));
-            folders.extend(answers.map(|answers| folder.with_file_name(answers)));
-            folders.extend(is_file.then(|| folder.to_owned()));
+            for found in WalkDir::new(&top).into_iter().filter_entry(is_new) {
+                let (path, place) = match found {
+                    Ok(found) if found.depth() == 0 || found.file_type().is_dir() => continue,
+                    Ok(found) if found.path_is_symlink() && found.path().is_dir() => {
+                        links.insert(found.into_path());
+                        continue;
+                    }
+                    Ok(found) => (found.path().to_owned(), place_of(found)),
+                    Err(error) => {
+                        let path = error.path().unwrap_or(&top).to_owned();
+                        let error = error.into_io_error().expect("no link is followed");
+                        self.add_unlisted_folder(&path, error);
+                        continue;
+                    }
+                };
+                let metadata = self.wants_lens.then(|| path.metadata().ok()).flatten();
+                let len = metadata.map_or(0, |metadata| metadata.len());
+                self.files.push((Entry::new(&self.layout, (*path).into(), root_len, len), place));
+            }
         }
-        if folders.is_empty() {
-            return;
-        }
-        let entries = || listing.iter().map(|(entry, _)| entry);
-        let listed: HashSet<_> = entries().map(|entry| &entry.name).collect();
-        let inputs = entries().filter(|entry| entry.claim.role != Role::Answer);
-        let groups: HashSet<_> = inputs.map(|entry| layout::group(entry.name.as_bytes())).collect();
-        let files = folders.iter().flat_map(|folder| {
-            let files = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-            files.map(|file| folder.join(file.file_name()))
-        });
-        let mut answers: Vec<_> = (files.map(|path| (lone_entry(path.as_path().into(), 0), path)))
-            .filter(|(Entry { name, claim, .. }, path)| {
-                let is_named_alike =
-                    layout::folder_role(Parts::of(name.as_bytes()).folder) == Role::Answer;
-                (claim.role == Role::Answer || is_named_alike)
-                    && groups.contains(&layout::group(name.as_bytes()))
-                    && !listed.contains(name)
-                    && path.is_file()
-            })
-            .map(|(entry, path)| (entry, Place::File(path)))
-            .collect();
-        answers.sort_by_cached_key(|(entry, _)| entry.natural_key());
-        listing.extend(answers);
+        self.files[first..].sort_by_cached_key(|(entry, _)| entry.natural_key());
+        self.folders.extend(visited);
+    }
+
+    /// Whatever its name says, such a folder may hold tests, so it counts as a path of its own.
+    fn add_unlisted_folder(&mut self, path: &Path, error: io::Error) {
+        let entry = Entry { is_given: true, ..Entry::lone(&self.layout, path.into(), 0) };
+        self.files.push((entry, Place::Failed(error)));
     }
 }
 
-/// A file that is found through no folder.
-fn lone_entry(name: Name, len: u64) -> Entry {
-    let file_len = layout::components(name.as_bytes()).next_back().map_or(0, <[u8]>::len);
-    let root_len = name.as_bytes().len() - file_len;
-    Entry::new(name, root_len, len)
+/// Where to open something that was found in a folder, and is no folder itself.
+fn place_of(found: DirEntry) -> Place {
+    if found.file_type().is_file() {
+        return Place::File(found.into_path());
+    }
+    match found.path().metadata() {
+        Ok(target) if target.is_file() => Place::File(found.into_path()),
+        // Opening a FIFO or a device could wait for ever.
+        Ok(_) => Place::Failed(no_file("it is not a regular file")),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Place::Failed(error),
+        Err(_) => Place::Failed(no_file("it is a link to no file")),
+    }
 }
 
-fn list_folder(root: &Path, wants_lens: bool) -> Vec<(Entry, Place)> {
-    let root_len = root.join("").as_os_str().len();
-    let entry =
-        |path: &Path, len| Entry::new(path.into(), root_len.min(path.as_os_str().len()), len);
-    let is_junk =
-        |path: &Path| path.file_name().is_some_and(|name| layout::is_junk(name.as_encoded_bytes()));
-    let walk = WalkDir::new(root).follow_links(true).into_iter();
-    let list = |found: Result<walkdir::DirEntry, walkdir::Error>| match found {
-        Ok(found) if found.file_type().is_dir() => None,
-        Ok(found) => {
-            let metadata = wants_lens.then(|| found.metadata().ok()).flatten();
-            let mut entry = entry(found.path(), metadata.map_or(0, |metadata| metadata.len()));
-            if !found.file_type().is_file() {
-                // Opening a FIFO or a device could wait for ever.
-                entry.claim = Claim::OTHER;
-            }
-            Some((entry, Place::File(found.into_path())))
-        }
-        // A link back up the tree leads to nothing new.
-        Err(error) if error.loop_ancestor().is_some() || error.path().is_some_and(is_junk) => None,
-        Err(error) => {
-            let entry = entry(error.path().unwrap_or(root), 0);
-            Some((entry, Place::Unlisted(error.into_io_error()?)))
-        }
-    };
-    let walk = walk.filter_entry(|found| found.depth() == 0 || !is_junk(found.path()));
-    let mut listing: Vec<_> = walk.filter_map(list).collect();
-    listing.sort_by_cached_key(|(entry, _)| entry.natural_key());
-    listing
+/// The error for a name with no file behind it. That is a fault only if it is a test's name.
+pub fn no_file(reason: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::NotFound, ReadError::BadFile(reason.into()))
 }

@@ -1,6 +1,8 @@
 //! A file that has been listed but not opened, and its place in the natural order.
 
-use super::layout::{self, Claim};
+use super::claim::Claim;
+use super::layout::Layout;
+use super::names;
 use crate::input::Name;
 
 #[derive(Clone, Debug)]
@@ -13,25 +15,37 @@ pub struct Entry {
     pub claim: Claim,
     /// Whether the user named this very file.
     pub is_given: bool,
+    /// Whether it lies outside the user's paths, and is of use only as an answer.
+    pub is_nearby: bool,
     /// How many archives it lies in.
     pub depth: usize,
     /// Whether it comes through a pipe.
     pub is_piped: bool,
+    /// How it, and any file in it, is named.
+    pub layout: Layout,
 }
 
 impl Entry {
     /// A file in the set of tests at `name[..root_len]`.
-    pub fn new(name: Name, root_len: usize, len: u64) -> Self {
-        let claim = Claim::within(name.as_bytes(), root_len);
-        Self { name, root_len, len, claim, is_given: false, depth: 0, is_piped: false }
+    pub fn new(layout: &Layout, name: Name, root_len: usize, len: u64) -> Self {
+        let (claim, layout) = (layout.claim_within(name.as_bytes(), root_len), layout.clone());
+        let (is_given, is_nearby, is_piped) = (false, false, false);
+        Self { name, root_len, len, claim, is_given, is_nearby, depth: 0, is_piped, layout }
+    }
+
+    /// A file that is found through no folder.
+    pub fn lone(layout: &Layout, name: Name, len: u64) -> Self {
+        let root_len = names::Parts::of(name.as_bytes()).parent().len();
+        Self::new(layout, name, root_len, len)
     }
 
     /// A member of this archive, unless it is junk.
     pub fn member(&self, path: &[u8], len: u64) -> Option<Self> {
         let mut name = self.name.as_bytes().to_vec();
         let own_start = name.len() + 1;
-        for component in layout::components(path).filter(|part| !matches!(part, [] | [b'.'])) {
-            if layout::is_junk(component) {
+        let path = names::with_forward_slashes(path);
+        for component in names::components(&path).filter(|part| !matches!(part, [] | [b'.'])) {
+            if names::is_junk(component) {
                 return None;
             }
             name.push(b'/');
@@ -42,8 +56,13 @@ impl Entry {
             root_len: if self.is_given { own_start } else { self.root_len },
             depth: self.depth + 1,
             is_piped: self.is_piped,
-            ..Self::new(name.into(), own_start, len)
+            ..Self::new(&self.layout, name.into(), own_start, len)
         })
+    }
+
+    /// What the files of its test have in common.
+    pub fn key(&self) -> Vec<u8> {
+        self.layout.key(self.name.as_bytes())
     }
 
     /// Sorts as people count: `1`, `2`, `10`.

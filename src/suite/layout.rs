@@ -1,257 +1,195 @@
-//! The layouts of test archives: what a file's name says about it, and which files belong together.
+//! Which answer goes with which input.
 //!
-//! Everything here is a pure function of names, which are bytes in any letter case.
+//! One rule covers nearly every judge: an answer's path is its input's, with words for "input"
+//! swapped for words for "answer". Endings such as `.in`, `.ans` and `.txt` may come and go.
+//!
+//! So each name is reduced to a *key*, which drops those endings and has a blank for each such
+//! word. Files with equal keys belong to one test:
+//!
+//! | Input | Answer | Key |
+//! | --- | --- | --- |
+//! | `1.in` | `1.sol` | `1` |
+//! | `ex_input1.txt` | `ex_output1.txt` | `ex_□1` |
+//! | `in/big` | `out/big.out` | `□/big` |
+//!
+//! The user's [`Pattern`]s come before the rule. Everything here is a function of names alone.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::pattern::Pattern;
+use super::claim::{Certainty, Claim, FileName, folder_role, is_number};
+use super::names::Parts;
+use super::pattern::{Match, Pattern, matches};
+use super::words::{Role, answer_word, role_words};
 
-/// Each input's name, with the names of its answer. The first of them is the one that we write.
-const RULES: &[(&str, &[&str])] = &[
-    ("ex_*.in", &["ex_*.out", "ex_*.ans", "ex_*.a"]),
-    ("*.in", &["*.ans", "*.out", "*.a"]),
-    ("*.in.txt", &["*.out.txt", "*.ans.txt"]),
-    ("*.in#", &["*.out#", "*.ou#", "*.ans#"]),
-    ("*_input.txt", &["*_output.txt"]),
-    ("input*.txt", &["output*.txt"]),
-    ("input#", &["output#"]),
-    ("in#.txt", &["out#.txt"]),
-];
-/// Each folder of inputs, with the folder of their answers.
-const FOLDERS: &[(&str, &str)] = &[("in", "out"), ("input", "output"), ("inputs", "outputs")];
-/// Endings that do not tell one test from another.
-const IDLE_ENDINGS: &[&str] = &[".in", ".txt", ".inp", ".input", ".dat", ".data"];
-const COMPRESSED_ENDINGS: &[&str] = &[".gz", ".zst", ".xz", ".bz2"];
+/// What stands for a word in a key. No name on disk holds it.
+const BLANK: u8 = 0;
 
-/// Files and folders that systems and editors leave behind.
-#[rustfmt::skip]
-const JUNK: &[&str] = &[
-    "__macosx", "._*", ".ds_store", "$recycle.bin", "system volume information", "thumbs.db",
-    "desktop.ini", "*~", ".*.swp", ".*.swo", ".*.swx", ".git", ".hg", ".svn", ".grundy-*",
-];
-/// Folders of copies of the samples, and of inputs that are meant to be refused.
-#[rustfmt::skip]
-const SIDE_FOLDERS: &[&str] = &[
-    "statements", "statement-sections", "validator-tests", "checker-tests", "invalid_input",
-    "invalid_inputs", "invalid_output",
-];
-/// Files that are never tests, nor opened as archives.
-#[rustfmt::skip]
-const SIDE_FILES: &[&str] = &[
-    "readme", "readme.txt", "makefile", "makefile.in", "*.h.in", ".gitignore", ".gitkeep", "*.desc",
-    "*.hint", "*.yaml", "*.yml", "*.toml", "*.json", "*.xml", "*.conf", "*.md", "*.tex", "*.html",
-    "*.pdf", "*.png", "*.jpg", "*.svg", "*.docx", "*.xlsx", "*.pptx", "*.odt", "*.jar", "*.exe",
-    "*.c", "*.cpp", "*.h", "*.java", "*.py", "*.rs", "*.sh",
-];
-
-/// What a file is to a set of tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// It holds cases.
-    Input,
-    /// It holds their winners.
-    Answer,
-    /// It is no part of a test.
-    Other,
-}
-
-/// What a name says about its file.
+/// How the files of a set of tests are named: by the general rule, and by the user's patterns.
 ///
 /// ```
-/// use grundy::suite::{Claim, Role};
-///
-/// assert_eq!(Claim::of(b"data/01.IN.gz").role, Role::Input);
-/// assert_eq!(Claim::of(b"out/in04").role, Role::Answer);
-/// assert!(!Claim::of(b"big.txt").is_sure);
+/// let layout = grundy::suite::Layout::default();
+/// let pairs = layout.pair(&["a/1.in", "in/x", "lone.in"], &["OUT/x", "a/1.ans", "b/1.ans"]);
+/// assert_eq!(pairs, [(1, 0), (0, 1)]);
+/// assert_eq!(layout.answer_name(b"set/input/input7.txt"), b"set/output/output7.txt");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Claim {
-    /// Its role.
-    pub role: Role,
-    /// If not, a file that starts like a case is an input, and one that starts like an answer is one.
-    pub is_sure: bool,
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    patterns: Arc<[Pattern]>,
 }
 
-impl Claim {
-    pub(super) const INPUT: Self = Self { role: Role::Input, is_sure: true };
-    pub(super) const OTHER: Self = Self { role: Role::Other, is_sure: true };
+impl Layout {
+    /// The general rule, with these patterns tried first.
+    pub fn new(patterns: Vec<Pattern>) -> Self {
+        Self { patterns: patterns.into() }
+    }
 
-    /// The claim of a path whose parts are divided by `/` or `\`.
-    pub fn of(name: &[u8]) -> Self {
-        Self::within(name, 0)
+    pub(super) fn has_patterns(&self) -> bool {
+        !self.patterns.is_empty()
+    }
+
+    /// What a path says about its file.
+    pub fn claim(&self, name: &[u8]) -> Claim {
+        self.claim_within(name, 0)
     }
 
     /// The claim of a file in the set of tests at `name[..root_len]`.
-    pub(super) fn within(name: &[u8], root_len: usize) -> Self {
-        let Parts { folder, file, .. } = Parts::of(name);
-        let mut folders = components(&name[root_len..]).rev().skip(1);
-        if is_any(SIDE_FILES, file) || folders.any(|folder| is_any(SIDE_FOLDERS, folder)) {
-            return Self::OTHER;
-        }
-        let (role, is_sure) = match (read_rules(file), folder_role(folder)) {
-            (Some(Reading::Answer(_)), _) => (Role::Answer, true),
-            // Some answers keep their inputs' names, and some inputs lie in a folder named `out`.
-            (Some(Reading::Input(_)), folder_role) => (Role::Input, folder_role != Role::Answer),
-            // Polygon's, which would otherwise be passed over once it is broken.
-            (None, _) if Pattern("*tests").matches(folder) && Pattern("#").matches(file) => {
-                (Role::Input, true)
+    pub(super) fn claim_within(&self, name: &[u8], root_len: usize) -> Claim {
+        let general = Claim::of(name, root_len);
+        match self.find(name) {
+            Some(found) if !(found.is_loose() && general == Claim::SIDE_FILE) => {
+                let role = if found.is_input { Role::Input } else { Role::Answer };
+                Claim { role, certainty: Certainty::Sure }
             }
-            (None, folder_role) => (folder_role, false),
-        };
-        Self { role, is_sure }
-    }
-}
-
-/// Pairs inputs with answers, and gives the indices of each pair in the order of the answers.
-///
-/// An input may have several answers. Of several inputs that fit an answer, it goes to those in its
-/// own folder, then to those in its own letter case, then to those that a rule names.
-///
-/// ```
-/// let pairs = grundy::suite::pair(&["a/1.in", "in/x", "lone.in"], &["OUT/x", "a/1.ans", "b/1.ans"]);
-/// assert_eq!(pairs, [(1, 0), (0, 1)]);
-/// ```
-pub fn pair(inputs: &[impl AsRef<[u8]>], answers: &[impl AsRef<[u8]>]) -> Vec<(usize, usize)> {
-    let mut groups = HashMap::<_, Vec<_>>::with_capacity(inputs.len());
-    for (index, input) in inputs.iter().enumerate() {
-        groups.entry(group(input.as_ref())).or_default().push(index);
-    }
-    let mut pairs = Vec::with_capacity(answers.len());
-    for (index, answer) in answers.iter().map(AsRef::as_ref).enumerate() {
-        let fits = groups.get(&group(answer)).map_or(&[][..], Vec::as_slice);
-        let nearness = |&input: &usize| {
-            let input = inputs[input].as_ref();
-            (fits.len() > 1).then(|| {
-                let shares_folder = Parts::of(input).folder == Parts::of(answer).folder;
-                (shares_folder, key(input) == key(answer), Claim::of(input).is_sure)
-            })
-        };
-        let best = fits.iter().map(nearness).max();
-        let nearest = fits.iter().filter(|input| Some(nearness(input)) == best);
-        pairs.extend(nearest.map(|&input| (input, index)));
-    }
-    pairs
-}
-
-/// The name that an input's answer gets in its layout, or else with `.ans`.
-///
-/// ```
-/// use grundy::suite::answer_name;
-///
-/// assert_eq!(answer_name(b"set/input/input7.txt"), b"set/output/output7.txt");
-/// assert_eq!(answer_name(b"big.txt.zst"), b"big.ans");
-/// ```
-pub fn answer_name(input: &[u8]) -> Vec<u8> {
-    let Parts { above, folder, file } = Parts::of(input);
-    let answer_folder = answer_folder(folder);
-    let file = match (read_rules(file), answer_folder) {
-        (Some(Reading::Input(answer)), None) => answer,
-        (Some(Reading::Input(answer)), Some(_)) => {
-            Pattern("*.ans").rename(&answer, Pattern("*.out")).unwrap_or(answer)
+            _ => general,
         }
-        (None, Some(_)) => file.to_vec(),
-        _ if Pattern("#").matches(file) => [file, b".a"].concat(),
-        _ => [stem(file), b".ans"].concat(),
-    };
-    let folder = answer_folder.map_or(folder, str::as_bytes);
-    [above, folder, if above.len() + folder.len() > 0 { b"/" } else { b"" }, &file].concat()
-}
-
-/// What the files of one test have in common.
-pub(super) fn group(name: &[u8]) -> Vec<u8> {
-    let mut key = key(name);
-    key.make_ascii_lowercase();
-    key
-}
-
-/// The same, in its own letter case.
-pub(super) fn key(name: &[u8]) -> Vec<u8> {
-    let Parts { above, folder, file } = Parts::of(name);
-    let folder = if folder_role(folder) == Role::Other { folder } else { b"\0" };
-    match read_rules(file) {
-        Some(Reading::Answer(input)) => [above, folder, b"/", stem(&input)].concat(),
-        _ => [above, folder, b"/", stem(file)].concat(),
     }
-}
 
-pub(super) fn is_junk(component: &[u8]) -> bool {
-    is_any(JUNK, component) || matches!(component, [b'#', .., b'#'] | [b'.', b'#', ..])
-}
-
-/// The folder that holds the answers to the inputs in `folder`, if the layouts have one.
-pub(super) fn answer_folder(folder: &[u8]) -> Option<&'static str> {
-    FOLDERS
-        .iter()
-        .find(|(inputs, _)| folder.eq_ignore_ascii_case(inputs.as_bytes()))
-        .map(|row| row.1)
-}
-
-pub(super) fn folder_role(folder: &[u8]) -> Role {
-    match answer_folder(folder) {
-        Some(_) => Role::Input,
-        None if FOLDERS.iter().any(|row| folder.eq_ignore_ascii_case(row.1.as_bytes())) => {
-            Role::Answer
+    /// Pairs inputs with answers, and gives the indices of each pair in the order of the answers.
+    ///
+    /// An input may have several answers. An answer that fits several inputs goes to those whose
+    /// names are the nearest to its own.
+    pub fn pair(
+        &self,
+        inputs: &[impl AsRef<[u8]>],
+        answers: &[impl AsRef<[u8]>],
+    ) -> Vec<(usize, usize)> {
+        let mut by_key = HashMap::<_, Vec<_>>::with_capacity(inputs.len());
+        for (index, input) in inputs.iter().enumerate() {
+            by_key.entry(self.key(input.as_ref())).or_default().push(index);
         }
-        None => Role::Other,
+        let mut pairs = Vec::with_capacity(answers.len());
+        for (index, answer) in answers.iter().map(AsRef::as_ref).enumerate() {
+            let Some(candidates) = by_key.get(&self.key(answer)) else { continue };
+            let mut fits = candidates.clone();
+            fits.retain(|&input| self.count_swaps(inputs[input].as_ref(), answer).is_some());
+            if fits.len() > 1 {
+                let nearness = |input: &usize| self.nearness(inputs[*input].as_ref(), answer);
+                let best = fits.iter().map(nearness).max();
+                fits.retain(|input| Some(nearness(input)) == best);
+            }
+            pairs.extend(fits.into_iter().map(|input| (input, index)));
+        }
+        pairs
+    }
+
+    /// The name that a new answer to `input` gets: as its layout has it, or else with `.ans`.
+    pub fn answer_name(&self, input: &[u8]) -> Vec<u8> {
+        if let Some(found) = self.find(input).filter(|found| found.is_input) {
+            return found.answer_name();
+        }
+        let parts = Parts::of(input);
+        if folder_role(parts.folder) != Role::Input {
+            return [parts.parent(), &answer_file_name(parts.file, false)].concat();
+        }
+        let file = answer_file_name(parts.file, true);
+        [parts.above, &answer_word(parts.folder), b"/", &file].concat()
+    }
+
+    /// What the files of one test have in common, in lower case.
+    pub(super) fn key(&self, name: &[u8]) -> Vec<u8> {
+        let mut key = self.key_in_own_case(name);
+        key.make_ascii_lowercase();
+        key
+    }
+
+    pub(super) fn key_in_own_case(&self, name: &[u8]) -> Vec<u8> {
+        match self.find(name) {
+            Some(found) => [&found.answer_name()[..], &[BLANK; 2]].concat(),
+            None => blank_words(without_endings(name)),
+        }
+    }
+
+    fn find<'a>(&'a self, name: &'a [u8]) -> Option<Match<'a>> {
+        self.patterns.iter().find_map(|pattern| pattern.find(name))
+    }
+
+    /// For names of one key: in how many words they differ. It is `None` if they differ in any
+    /// other way than by a word for "answer" in place of one for "input".
+    fn count_swaps(&self, input: &[u8], answer: &[u8]) -> Option<usize> {
+        let (input_stem, answer_stem) = (without_endings(input), without_endings(answer));
+        if input_stem == answer_stem || self.find(input).is_some() {
+            return Some(0);
+        }
+        role_words(input_stem).zip(role_words(answer_stem)).try_fold(0, |swaps, (from, to)| {
+            if input_stem[from.range].eq_ignore_ascii_case(&answer_stem[to.range]) {
+                return Some(swaps);
+            }
+            let roles = (from.meaning.role, to.meaning.role);
+            (roles == (Role::Input, Role::Answer)).then_some(swaps + 1)
+        })
+    }
+
+    /// Orders the inputs that fit one answer. The greatest is the nearest.
+    fn nearness(&self, input: &[u8], answer: &[u8]) -> impl Ord + use<> {
+        let role_endings = |name| FileName::of(Parts::of(name).file).role_endings;
+        (
+            Parts::of(input).folder == Parts::of(answer).folder,
+            self.key_in_own_case(input) == self.key_in_own_case(answer),
+            Reverse(self.count_swaps(input, answer)),
+            Reverse(role_endings(input).abs_diff(role_endings(answer))),
+            self.claim(input).certainty,
+        )
     }
 }
 
-pub(super) fn components(name: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    name.split(is_separator)
-}
-
-fn is_separator(byte: &u8) -> bool {
-    matches!(byte, b'/' | b'\\')
-}
-
-/// A path, as `{above}{folder}/{file}`, without the ending of a compressed file.
-pub(super) struct Parts<'a> {
-    pub above: &'a [u8],
-    pub folder: &'a [u8],
-    pub file: &'a [u8],
-}
-
-impl<'a> Parts<'a> {
-    pub fn of(name: &'a [u8]) -> Self {
-        let last = |path: &'a [u8]| {
-            path.split_at(path.iter().rposition(is_separator).map_or(0, |at| at + 1))
-        };
-        let (parent, file) = last(name);
-        let (above, folder) = last(&parent[..parent.len().saturating_sub(1)]);
-        Self { above, folder, file: strip_all(file, COMPRESSED_ENDINGS) }
+/// `text` with a [`BLANK`] for each word that names a role.
+pub(super) fn blank_words(text: &[u8]) -> Vec<u8> {
+    let (mut blanked, mut done) = (Vec::with_capacity(text.len()), 0);
+    for word in role_words(text) {
+        blanked.extend_from_slice(&text[done..word.range.start]);
+        blanked.push(BLANK);
+        done = word.range.end;
     }
+    blanked.extend_from_slice(&text[done..]);
+    blanked
 }
 
-/// A file that a rule names, with the name of its other half.
-enum Reading {
-    Input(Vec<u8>),
-    Answer(Vec<u8>),
+fn without_endings(name: &[u8]) -> &[u8] {
+    let parts = Parts::of(name);
+    &name[..parts.parent().len() + FileName::of(parts.file).stem.len()]
 }
 
-fn read_rules(file: &[u8]) -> Option<Reading> {
-    RULES.iter().find_map(|&(input, answers)| {
-        let as_answer =
-            || answers.iter().find_map(|answer| Pattern(answer).rename(file, Pattern(input)));
-        let as_input = Pattern(input).rename(file, Pattern(answers[0]));
-        as_input.map(Reading::Input).or_else(|| as_answer().map(Reading::Answer))
-    })
-}
-
-fn stem(file: &[u8]) -> &[u8] {
-    strip_all(file, IDLE_ENDINGS)
-}
-
-fn strip_all<'a>(mut file: &'a [u8], endings: &[&str]) -> &'a [u8] {
-    let strip = |file: &'a [u8], ending: &str| {
-        let (stem, end) = file.split_at(file.len().checked_sub(ending.len())?);
-        end.eq_ignore_ascii_case(ending.as_bytes()).then_some(stem)
+/// The answer's own name for an input's. `moves` says that it goes to a folder of answers.
+fn answer_file_name(file: &[u8], moves: bool) -> Vec<u8> {
+    let name = FileName::of(file);
+    let swap = |range: std::ops::Range<usize>| {
+        [&file[..range.start], &answer_word(&file[range.clone()]), &file[range.end..]].concat()
     };
-    while let Some(shorter) = endings.iter().find_map(|ending| strip(file, ending)) {
-        file = shorter;
+    if name.by_ending == Some(Claim::INPUT) {
+        let ending = role_words(file).last().expect("an ending names the role").range;
+        // UOJ takes its extra tests' answers only from `.out`.
+        let keeps_to_out = moves || ending.end < file.len() || matches("ex_*", file);
+        return if keeps_to_out { swap(ending) } else { [&file[..ending.start], b"ans"].concat() };
     }
-    file
-}
-
-fn is_any(patterns: &[&str], name: &[u8]) -> bool {
-    patterns.iter().any(|pattern| Pattern(pattern).matches(name))
+    match name.deciding_word().filter(|_| name.by_ending.is_none()) {
+        Some((word, Claim { role: Role::Input, certainty })) if certainty > Certainty::Possible => {
+            swap(word.range)
+        }
+        _ if moves => file.to_vec(),
+        _ if is_number(file) => [file, b".a"].concat(),
+        _ if name.by_ending.is_some() && !matches("*.a", file) => [file, b".ans"].concat(),
+        _ => [name.stem, b".ans"].concat(),
+    }
 }

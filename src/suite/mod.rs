@@ -2,30 +2,45 @@
 
 mod answer_tree;
 mod archive;
+mod claim;
+mod content;
 mod disk;
 mod entry;
 mod layout;
 mod member;
+mod names;
+mod nearby;
+mod neighbours;
+mod on_disk;
 mod pattern;
-mod peek;
 mod pipes;
 mod portion;
+mod selection;
 mod walk;
+mod words;
 
-use std::collections::HashSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use answer_tree::AnswerTree;
-pub use layout::{Claim, Role, answer_name, pair};
+pub use claim::{Certainty, Claim};
+pub(crate) use content::Content;
+pub use content::starts_like_a_program;
+pub use layout::Layout;
 pub use member::Member;
+pub(crate) use names::is_named_like_container;
+pub(crate) use neighbours::Neighbours;
+pub(crate) use on_disk::{FilesOnDisk, is_named_like_input};
+pub use pattern::{BadPattern, Pattern};
+pub use words::Role;
 
 use crate::engine::{Digest, Feed};
 use crate::game::Game;
 use crate::input::{Name, Source};
 use crate::shard::Shard;
-use disk::Place;
 use pipes::Pipes;
+use selection::Selection;
 use walk::Walker;
 
 /// Some files, folders and archives, taken as one set of tests. `-` is standard input.
@@ -48,12 +63,16 @@ pub struct Suite {
     paths: Vec<PathBuf>,
     /// The games in which a file may start like a case.
     games: Vec<&'static dyn Game>,
+    layout: Layout,
     shard: Shard,
     divides_files: bool,
     wants_answers: bool,
-    /// If set, the only files and archives that are opened.
-    only: Option<HashSet<Vec<u8>>>,
+    /// Whether the files that the user names are sorted out like a folder's, and not all inputs.
+    verifies: bool,
+    selection: Selection,
     pipes: Pipes,
+    /// The strangers that the last walk through the inputs met. Its clones share them.
+    strangers: Arc<Mutex<Vec<Name>>>,
 }
 
 /// What a walk through a suite comes to.
@@ -63,8 +82,10 @@ pub enum Found<'r> {
     Input(Member, io::Result<Source<'static, 'r>>),
     /// An answer file, out of any compression.
     Answer(Member, io::Result<Source<'static, 'r>>),
-    /// A file that is neither a test nor junk.
-    Other(Name),
+    /// A file of a kind that is known to be no test, such as a source or a statement.
+    SideFile(Name),
+    /// A file that no rule claims, and that does not start like a case.
+    Stranger(Name),
     /// A path or an archive that cannot be read, or not to its end.
     Unreadable(Name, io::Error),
     /// The walk is about to wait for a pipe.
@@ -77,12 +98,26 @@ impl Suite {
         Self {
             paths: paths.into_iter().map(Into::into).collect(),
             games: games.to_vec(),
+            layout: Layout::default(),
             shard: Shard::WHOLE,
             divides_files: false,
             wants_answers: false,
-            only: None,
+            verifies: false,
+            selection: Selection::All,
             pipes: Pipes::default(),
+            strangers: Arc::default(),
         }
+    }
+
+    /// Tries these patterns before the general rule, to tell inputs and to pair them.
+    #[must_use]
+    pub fn patterns(self, patterns: Vec<Pattern>) -> Self {
+        Self { layout: Layout::new(patterns), ..self }
+    }
+
+    /// How its files are named.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// Only this shard's tests. The shards follow one another, and are balanced by bytes.
@@ -91,7 +126,7 @@ impl Suite {
         Self { shard, ..self }
     }
 
-    /// Counts the answer files among what it [`reads`](Self::reads).
+    /// Has [`walk`](Self::walk) open the answer files too, and look for them beside the paths.
     #[must_use]
     pub fn with_answers(self) -> Self {
         Self { wants_answers: true, ..self }
@@ -103,25 +138,29 @@ impl Suite {
         Self { divides_files: true, ..self }
     }
 
-    /// Only the inputs with these names, whichever shard they are in.
-    pub(crate) fn only<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Self {
-        let mut only = HashSet::new();
-        for name in names.into_iter().map(Name::as_bytes) {
-            let archives = (0..name.len()).filter(|&at| name[at] == b'/').map(|at| &name[..at]);
-            only.extend(archives.chain([name]).map(<[u8]>::to_vec));
-        }
-        Self { only: Some(only), shard: Shard::WHOLE, ..self.clone() }
+    pub(crate) fn is_sharded(&self) -> bool {
+        self.shard != Shard::WHOLE
     }
 
-    /// Visits every file in order, answers too. Each goes to the same shard as its input. A short
-    /// pipe is read whole and kept, so that the suite can be walked again.
+    /// Only the inputs with these names, whichever shard they are in.
+    pub(crate) fn only<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Self {
+        self.narrowed(Selection::inputs(names.into_iter().cloned().collect()))
+    }
+
+    fn narrowed(&self, selection: Selection) -> Self {
+        let strangers = Arc::default();
+        Self { selection, shard: Shard::WHOLE, wants_answers: false, strangers, ..self.clone() }
+    }
+
+    /// Visits every file in order. [With answers](Self::with_answers), each goes to the same shard
+    /// as its input, and a short pipe is read whole and kept, so that it can be walked again.
     ///
     /// # Errors
     ///
     /// The visitor's error.
     pub fn walk<E>(&self, mut visit: impl FnMut(Found<'_>) -> Result<(), E>) -> Result<(), E> {
-        let suite = &Self { wants_answers: true, divides_files: false, ..self.clone() };
-        Walker { suite, visit: &mut visit }.run()
+        let suite = &Self { verifies: true, divides_files: false, ..self.clone() };
+        Walker::new(suite, &mut visit).run()
     }
 
     /// Visits every input in order. A path or an archive that cannot be read comes as an input
@@ -134,11 +173,10 @@ impl Suite {
         &self,
         mut visit: impl FnMut(Member, io::Result<Source<'static, '_>>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let suite = &Self { divides_files: false, ..self.clone() };
-        let visit = &mut |found: Found<'_>| {
+        let suite = Self { divides_files: false, ..self.clone() };
+        suite.walk_inputs(|found| {
             found.into_input().map_or(Ok(()), |(member, source)| visit(member, source))
-        };
-        Walker { suite, visit }.run()
+        })
     }
 
     /// Pushes what [`inputs`](Self::inputs) would visit to the engine, each as `label` makes it.
@@ -151,7 +189,7 @@ impl Suite {
         feed: &mut Feed<'_, '_, '_, D, E>,
         mut label: impl FnMut(Member) -> D::Input,
     ) -> Result<(), E> {
-        let visit = &mut |found: Found<'_>| {
+        self.walk_inputs(|found| {
             if matches!(found, Found::Pause) {
                 return feed.settle();
             }
@@ -162,64 +200,47 @@ impl Suite {
                 }
                 (_, source) => feed.push(label(member), source),
             }
-        };
-        Walker { suite: self, visit }.run()
+        })
     }
 
-    /// Whether the file at `path` is an input of any shard, or holds one.
-    pub fn reads(&self, path: &Path) -> bool {
-        let Some(len) = path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
-        else {
-            return false;
+    fn walk_inputs<E>(&self, mut visit: impl FnMut(Found<'_>) -> Result<(), E>) -> Result<(), E> {
+        let mut strangers = Vec::new();
+        let mut visit = |found: Found<'_>| match found {
+            Found::Stranger(name) => {
+                strangers.push(name);
+                Ok(())
+            }
+            found => visit(found),
         };
-        let handle = same_file::Handle::from_path(path).ok();
-        let mut listing = self.list(true);
-        if self.wants_answers {
-            self.add_nearby_answers(&mut listing);
-        }
-        listing.into_iter().any(|(entry, place)| {
-            let other = match &place {
-                Place::Stdin => same_file::Handle::stdin().ok(),
-                // Opening a FIFO to identify it could block.
-                Place::File(other) if [len, 0].contains(&entry.len) && other.is_file() => {
-                    same_file::Handle::from_path(other).ok()
-                }
-                _ => None,
-            };
-            other.is_some() && other == handle && (entry.is_given || self.holds_test(entry, place))
-        })
+        Walker::new(self, &mut visit).run()?;
+        *self.strangers.lock().unwrap_or_else(PoisonError::into_inner) = strangers;
+        Ok(())
+    }
+
+    /// The [strangers](Found::Stranger) that the last whole walk through the inputs passed over.
+    pub fn strangers(&self) -> Vec<Name> {
+        self.strangers.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// For a shard that has found no input: whether another has one. A pipe is taken to hold one,
     /// as it cannot be read again.
     pub fn has_input_elsewhere(&self) -> bool {
         let is_piped = |path: &PathBuf| !path.is_file() && !path.is_dir();
-        let whole = Self { shard: Shard::WHOLE, wants_answers: false, ..self.clone() };
-        self.shard != Shard::WHOLE
+        let whole = self.narrowed(Selection::All);
+        self.is_sharded()
             && (self.paths.iter().any(is_piped) || whole.inputs(|_, _| Err(())).is_err())
     }
-
-    fn holds_test(&self, entry: entry::Entry, place: Place) -> bool {
-        let visit = &mut |found: Found<'_>| match found {
-            Found::Answer(..) if self.wants_answers => Err(()),
-            found => found.into_input().map_or(Ok(()), |_| Err(())),
-        };
-        Walker { suite: self, visit }.file(entry, portion::Portion::ALL, || place.open()).is_err()
-    }
-}
-
-/// Whether the file at `path` starts like a case of one of `games`, compressed or not.
-pub fn holds_cases(path: &Path, games: &[&'static dyn Game]) -> bool {
-    let peeked = || Source::open(path).and_then(peek::Peeked::open);
-    path.is_file() && peeked().is_ok_and(|peeked| peeked.looks(games) == peek::Looks::Case)
 }
 
 impl<'r> Found<'r> {
     fn into_input(self) -> Option<(Member, io::Result<Source<'static, 'r>>)> {
         match self {
             Self::Input(member, source) => Some((member, source)),
-            Self::Unreadable(name, error) => Some((Member::named(name), Err(error))),
-            Self::Answer(..) | Self::Other(_) | Self::Pause => None,
+            // Any number of tests may be lost in it, so this is no fault of one test.
+            Self::Unreadable(name, error) => {
+                Some((Member::named(name), Err(io::Error::new(error.kind(), error.to_string()))))
+            }
+            Self::Answer(..) | Self::SideFile(_) | Self::Stranger(_) | Self::Pause => None,
         }
     }
 }

@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::claim::Claim;
 use super::entry::Entry;
-use super::layout::{self, Role};
+use super::words::Role;
 use crate::shard::Shard;
 
 /// What a file weighs beyond its bytes.
@@ -79,8 +80,7 @@ impl Portion {
             order.sort_by_key(|&index| entries[index].claim.role == Role::Answer);
             let mut leaders = HashMap::new();
             for index in order {
-                let group = layout::group(entries[index].name.as_bytes());
-                let leader = *leaders.entry(group).or_insert(index);
+                let leader = *leaders.entry(entries[index].key()).or_insert(index);
                 if leader != index {
                     portions[index] = Self::whole_if(portions[leader].has_middle());
                 }
@@ -91,12 +91,8 @@ impl Portion {
 }
 
 /// Answers weigh nothing, so those that one shard writes do not move the bounds of the next.
-fn weight(entry: &Entry) -> u64 {
-    let is_solved = match entry.claim.role {
-        Role::Input => true,
-        Role::Answer => entry.is_given,
-        Role::Other => entry.is_given || !entry.claim.is_sure,
-    };
+pub fn weight(entry: &Entry) -> u64 {
+    let weighs_nothing = entry.claim.role == Role::Answer || entry.claim == Claim::SIDE_FILE;
     // The cap keeps the sum in range, whatever lengths an archive declares.
-    if is_solved { FILE_OVERHEAD + entry.len.min(1 << 40) } else { 0 }
+    if weighs_nothing && !entry.is_given { 0 } else { FILE_OVERHEAD + entry.len.min(1 << 40) }
 }

@@ -1,61 +1,114 @@
 //! Opens each listed file that is this shard's, and finds out what it is.
+//!
+//! Every file but junk ends as exactly one [`Found`]: an input, an answer, a side file, a stranger
+//! or an error. The only files that are passed over unseen are answers that nobody asked for.
 
+use std::collections::HashSet;
 use std::io;
 
-use encoding_rs::Encoding;
-
+use super::claim::{Certainty, Claim};
+use super::content::{Content, Opened};
+use super::disk::Listing;
 use super::entry::Entry;
-use super::layout::{Claim, Role};
-use super::peek::{Looks, Peeked};
+use super::neighbours::Neighbours;
 use super::portion::Portion;
-use super::{Found, Member, Suite};
-use crate::input::{Archive, Container, Source};
+use super::selection::Selection;
+use super::words::Role;
+use super::{Found, Member, Suite, archive, names, nearby};
+use crate::error::ReadError;
+use crate::input::{Name, Source};
 
-/// The most archives that a file may lie in.
-const MOST_DEPTH: usize = 3;
-/// The most megabytes of a zip or 7z that are buffered, when it cannot be mapped.
-const MOST_BUFFERED_MB: u64 = 256;
 /// A shorter input is not worth dividing among shards.
-const LEAST_DIVIDED: u64 = 256 << 10;
+const MIN_DIVIDED_LEN: u64 = 256 << 10;
 
 pub struct Walker<'a, E> {
     pub suite: &'a Suite,
     pub visit: &'a mut dyn FnMut(Found<'_>) -> Result<(), E>,
+    /// The inputs so far that only their content showed to be inputs.
+    neighbours: Neighbours,
+    /// The files so far that are no tests, unless a later neighbour makes them so.
+    undecided: Vec<(Entry, Content)>,
 }
 
-/// Why the walk through an archive ended early.
-pub enum Stop<E> {
-    Visitor(E),
-    Archive(io::Error),
-}
-
-impl<E> From<io::Error> for Stop<E> {
-    fn from(error: io::Error) -> Self {
-        Self::Archive(error)
+impl<'a, E> Walker<'a, E> {
+    pub fn new(suite: &'a Suite, visit: &'a mut dyn FnMut(Found<'_>) -> Result<(), E>) -> Self {
+        Self { suite, visit, neighbours: Neighbours::default(), undecided: Vec::new() }
     }
-}
 
-impl<E> Walker<'_, E> {
-    pub fn run(&mut self) -> Result<(), E> {
-        let portion = Portion::from(self.suite.shard);
-        let mut listing = self.suite.list(!portion.is_all());
-        if self.suite.wants_answers {
-            self.suite.add_nearby_answers(&mut listing);
+    pub fn run(mut self) -> Result<(), E> {
+        self.walk_paths()?;
+        match self.suite.selection {
+            Selection::All => self.settle_undecided(),
+            _ => Ok(()),
         }
-        let portions = self.divide(portion, &listing);
-        listing.into_iter().zip(portions).try_for_each(|((mut entry, place), portion)| {
-            let pipes = &self.suite.pipes;
+    }
+
+    fn walk_paths(&mut self) -> Result<(), E> {
+        let Suite { paths, layout, pipes, shard, .. } = self.suite;
+        let portion = Portion::from(*shard);
+        let mut files = Listing::of(paths, layout, !portion.is_all()).files;
+        if self.suite.wants_answers {
+            nearby::add_answers(&mut files, layout);
+        }
+        let portions = self.divide(portion, &files);
+        for ((mut entry, place), portion) in files.into_iter().zip(portions) {
             if !entry.is_piped || !self.opens(&entry, portion) {
-                return self.file(entry, portion, || place.open());
+                self.file(entry, portion, || place.open())?;
+                continue;
             }
-            let mut source = pipes
-                .kept(&entry.name)
-                .map_or_else(|| place.open(), |kept| Ok(Source::Bytes(kept)));
+            let kept = pipes.kept(&entry.name).map(Source::Bytes);
+            let mut source = kept.map_or_else(|| place.open(), Ok);
             if self.suite.wants_answers {
                 source = source.and_then(|source| pipes.keep(&mut entry, source));
             }
-            self.file(entry, portion, || source)
-        })
+            self.file(entry, portion, || source)?;
+        }
+        Ok(())
+    }
+
+    /// Visits the undecided files as inputs if their neighbours are, and else as strangers.
+    fn settle_undecided(&mut self) -> Result<(), E> {
+        let undecided = std::mem::take(&mut self.undecided);
+        let can_reread = || undecided.iter().filter(|(entry, _)| !entry.is_piped);
+        if self.suite.is_sharded() && can_reread().next().is_some() {
+            // Their neighbours may all be in other shards.
+            let names = can_reread().map(|(entry, _)| entry.name.clone()).collect();
+            let suite = self.suite.narrowed(Selection::neighbours_of(&names));
+            let mut ignore = |_: Found<'_>| Ok(());
+            let mut walker = Walker::new(&suite, &mut ignore);
+            walker.walk_paths()?;
+            self.neighbours.extend(walker.neighbours);
+        }
+        let mut to_reread = HashSet::new();
+        for (entry, content) in undecided {
+            if !self.has_tests_as_neighbours(&entry.name, content) {
+                let file = names::Parts::of(entry.name.as_bytes()).file;
+                let is_side_file = content == Content::Executable || names::is_ambiguous(file);
+                let found = if is_side_file { Found::SideFile } else { Found::Stranger };
+                (self.visit)(found(entry.name))?;
+            } else if entry.is_piped {
+                let reason = "it is named like the tests beside it, but does not start like a case";
+                let error = ReadError::BadFile(reason.into()).into();
+                let member = self.member(entry);
+                (self.visit)(Found::Input(member, Err(error)))?;
+            } else {
+                to_reread.insert(entry.name);
+            }
+        }
+        if to_reread.is_empty() {
+            return Ok(());
+        }
+        let suite = self.suite.narrowed(Selection::inputs(to_reread));
+        let mut visit_inputs = |found: Found<'_>| match found {
+            Found::Input(..) => (self.visit)(found),
+            _ => Ok(()),
+        };
+        Walker::new(&suite, &mut visit_inputs).run()
+    }
+
+    fn has_tests_as_neighbours(&self, name: &Name, content: Content) -> bool {
+        self.neighbours.differ_only_in_numbers(name.as_bytes())
+            || (content == Content::Numbers && self.neighbours.share_ending(name.as_bytes()))
     }
 
     pub fn divide<T>(&self, portion: Portion, listing: &[(Entry, T)]) -> Vec<Portion> {
@@ -65,18 +118,19 @@ impl<E> Walker<'_, E> {
 
     /// Whether [`file`](Self::file) would open this entry.
     pub fn opens(&self, entry: &Entry, portion: Portion) -> bool {
-        let Claim { role, is_sure } = self.claim(entry);
-        let is_divisible =
-            entry.claim != Claim::INPUT || (self.suite.divides_files && entry.len > LEAST_DIVIDED);
-        let is_of_use = match role {
-            _ if !is_sure => true,
-            Role::Input => true,
-            Role::Answer => self.suite.wants_answers,
-            Role::Other => false,
+        let is_of_use = match self.claim(entry) {
+            Claim::SIDE_FILE => false,
+            Claim { role: Role::Answer, certainty: Certainty::Sure } => self.suite.wants_answers,
+            _ => true,
         };
         is_of_use
-            && (portion.has_middle() || (is_divisible && !portion.is_empty()))
-            && self.suite.only.as_ref().is_none_or(|only| only.contains(entry.name.as_bytes()))
+            && (portion.has_middle() || (self.may_be_divided(entry) && !portion.is_empty()))
+            && self.suite.selection.includes(&entry.name)
+    }
+
+    /// Whether several shards may each take a part of it: it may be an archive, or is a long input.
+    fn may_be_divided(&self, entry: &Entry) -> bool {
+        entry.claim != Claim::INPUT || (self.suite.divides_files && entry.len > MIN_DIVIDED_LEN)
     }
 
     /// Visits a file, or the files in it.
@@ -86,58 +140,71 @@ impl<E> Walker<'_, E> {
         portion: Portion,
         open: impl FnOnce() -> io::Result<Source<'static, 'r>>,
     ) -> Result<(), E> {
-        let claim = self.claim(&entry);
         if !self.opens(&entry, portion) {
-            return match claim.role == Role::Other && portion.has_middle() {
-                true => (self.visit)(Found::Other(entry.name)),
+            return match self.claim(&entry) == Claim::SIDE_FILE && portion.has_middle() {
+                true => (self.visit)(Found::SideFile(entry.name)),
                 false => Ok(()),
             };
         }
         let source = open();
-        if matches!(&source, Ok(Source::Stream(stream)) if stream.is_dry()) {
-            (self.visit)(Found::Pause)?;
-        }
-        match source.and_then(Peeked::open) {
-            Ok(peeked) => match Container::of(&peeked.head) {
-                Some(Container::Archive(kind)) => {
-                    match self.archive(kind, &entry, peeked.source, portion) {
-                        Ok(()) => Ok(()),
-                        Err(Stop::Visitor(error)) => Err(error),
-                        Err(Stop::Archive(error)) => {
-                            (self.visit)(Found::Unreadable(entry.name, error))
-                        }
-                    }
-                }
-                _ => self.leaf(entry, peeked, portion),
-            },
-            Err(_) if !portion.has_middle() => Ok(()),
-            Err(error) => {
-                let found = match claim.role {
-                    _ if entry.is_given => Found::Unreadable(entry.name, error),
-                    Role::Input => Found::Input(self.member(entry), Err(error)),
-                    Role::Answer => Found::Answer(self.member(entry), Err(error)),
-                    // A link to nothing.
-                    Role::Other if error.kind() == io::ErrorKind::NotFound => {
-                        Found::Other(entry.name)
-                    }
-                    Role::Other => Found::Unreadable(entry.name, error),
-                };
-                (self.visit)(found)
+        if let Ok(Source::Stream(stream)) = &source {
+            let is_unmapped = entry.depth == 0 && !entry.is_piped && entry.len > 0;
+            if is_unmapped && !portion.is_all() && self.may_be_divided(&entry) {
+                // A shard that could map it would divide it in another way.
+                let error = io::Error::other("it cannot be mapped, so shards cannot divide it");
+                return (self.visit)(Found::Unreadable(entry.name, error));
             }
+            if stream.is_dry() {
+                (self.visit)(Found::Pause)?;
+            }
+        }
+        let identified = source.and_then(Opened::new).and_then(|opened| {
+            let content = opened.content(&self.suite.games);
+            archive::identify(&entry, opened, content)
+        });
+        match identified {
+            Ok((opened, Content::Archive(kind))) => self.archive(kind, entry, opened, portion),
+            Ok((opened, content)) => self.leaf(entry, opened, content, portion),
+            Err(error) => self.failed(entry, error, portion),
         }
     }
 
-    /// A file that the user names is an input, but for the others that `tests/*` brings along.
+    /// Visits a file that could not be opened.
+    fn failed(&mut self, entry: Entry, error: io::Error, portion: Portion) -> Result<(), E> {
+        let name = entry.name.as_bytes();
+        // Another shard reports what is wrong with the file itself. But it will not know that this
+        // one has lost its part to the machine.
+        if !portion.has_middle() && ReadError::inside(&error).is_some() {
+            return Ok(());
+        }
+        let Claim { role, certainty } = self.claim(&entry);
+        let is_named_like_test =
+            certainty > Certainty::Possible && !names::is_named_like_archive(name);
+        let found = match role {
+            _ if entry.is_given => Found::Unreadable(entry.name, error),
+            Role::Input if is_named_like_test => Found::Input(self.member(entry), Err(error)),
+            Role::Answer if is_named_like_test => Found::Answer(self.member(entry), Err(error)),
+            _ if error.kind() == io::ErrorKind::NotFound
+                && !names::is_named_like_container(name) =>
+            {
+                Found::Stranger(entry.name)
+            }
+            _ => Found::Unreadable(entry.name, error),
+        };
+        (self.visit)(found)
+    }
+
+    /// What this walk makes of an entry's name. A file that the user names is an input, but for the
+    /// others that `tests/*` brings along.
     fn claim(&self, entry: &Entry) -> Claim {
-        let (is_one_of_many, wants_answers) =
-            (self.suite.paths.len() > 1, self.suite.wants_answers);
-        let unsure = |role| Claim { role, is_sure: false };
+        let likely = |role| Claim { role, certainty: Certainty::Likely };
         match entry.claim {
+            _ if self.suite.selection.is_known_input(&entry.name) => Claim::INPUT,
             claim if !entry.is_given => claim,
-            _ if !is_one_of_many => Claim::INPUT,
-            Claim { role: Role::Answer, .. } => unsure(Role::Answer),
-            Claim::OTHER if wants_answers => unsure(Role::Other),
-            Claim { is_sure: false, .. } if wants_answers => unsure(Role::Input),
+            _ if self.suite.paths.len() == 1 => Claim::INPUT,
+            Claim { role: Role::Answer, .. } => likely(Role::Answer),
+            Claim::SIDE_FILE if self.suite.verifies => Claim::UNKNOWN,
+            claim if claim != Claim::INPUT && self.suite.verifies => likely(Role::Input),
             _ => Claim::INPUT,
         }
     }
@@ -152,82 +219,75 @@ impl<E> Walker<'_, E> {
         }
     }
 
-    fn leaf(&mut self, entry: Entry, peeked: Peeked<'_>, portion: Portion) -> Result<(), E> {
-        let claim = self.claim(&entry);
-        let looks = (claim != Claim::INPUT).then(|| peeked.looks(&self.suite.games));
-        let role = match looks.filter(|_| !claim.is_sure) {
-            Some(Looks::Case) => Role::Input,
-            Some(Looks::Answer) => Role::Answer,
-            _ => claim.role,
-        };
-        let part = match &peeked.source {
-            Source::Bytes(bytes) if role == Role::Input && self.suite.divides_files => {
+    /// The role of a file that is no archive, by its name, its content and its neighbours so far.
+    fn role(&self, entry: &Entry, content: Content) -> Role {
+        let claim = self.claim(entry);
+        let is_text = !matches!(content, Content::Executable | Content::Binary);
+        match (claim.certainty, content) {
+            _ if claim == Claim::INPUT => Role::Input,
+            // The compiled `a.out` is nobody's answer.
+            (Certainty::Sure, _) if is_text => claim.role,
+            (_, Content::Case) => Role::Input,
+            (_, Content::Answer) => Role::Answer,
+            (Certainty::Likely, Content::Binary) if claim.role == Role::Input => Role::Input,
+            (Certainty::Likely, _) if is_text => claim.role,
+            (Certainty::Possible, _) if self.has_tests_as_neighbours(&entry.name, content) => {
+                Role::Input
+            }
+            _ => Role::Other,
+        }
+    }
+
+    /// Visits a file that is no archive.
+    fn leaf(
+        &mut self,
+        entry: Entry,
+        opened: Opened<'_>,
+        content: Content,
+        portion: Portion,
+    ) -> Result<(), E> {
+        let (claim, role) = (self.claim(&entry), self.role(&entry, content));
+        if entry.is_nearby && role != Role::Answer {
+            return Ok(());
+        }
+        if content == Content::Case && claim.certainty == Certainty::Possible {
+            self.neighbours.add(entry.name.as_bytes());
+        }
+        // Shards know different neighbours, so they cannot agree to divide what those made an input.
+        let is_input_in_every_shard = role == Role::Input
+            && (content == Content::Case || claim.certainty > Certainty::Possible);
+        let part = match &opened.source {
+            Source::Bytes(bytes) if is_input_in_every_shard && self.suite.divides_files => {
                 let len = bytes.len() as u64;
-                (len > LEAST_DIVIDED && !portion.is_all()).then(|| portion.range(len))
+                (len > MIN_DIVIDED_LEN && !portion.is_all()).then(|| portion.range(len))
             }
             _ => None,
         };
         if part.is_none() && !portion.has_middle() {
             return Ok(());
         }
+        if role == Role::Other {
+            self.undecided.push((entry, content));
+            return Ok(());
+        }
         let member = Member {
-            mark: Encoding::for_bom(&peeked.head).map(|(encoding, _)| encoding.name()),
-            // The compiled `a.out` is nobody's answer.
-            must_pair: claim.role == Role::Answer && looks != Some(Looks::Binary),
+            mark: opened.mark().map(|encoding| encoding.name()),
+            must_pair: claim.role == Role::Answer && claim.certainty > Certainty::Possible,
             part,
             ..self.member(entry)
         };
-        let source = match peeked.source {
-            // With no other input to occupy them, the workers are better off sharing this one.
-            source @ Source::Packed(_) if member.is_alone => Source::Stream(source.into_stream()),
-            source => source,
-        };
-        (self.visit)(match role {
-            Role::Input => Found::Input(member, Ok(source)),
-            Role::Answer => Found::Answer(member, Ok(source)),
-            Role::Other => Found::Other(member.name),
-        })
-    }
-
-    fn archive(
-        &mut self,
-        kind: Archive,
-        entry: &Entry,
-        source: Source<'static, '_>,
-        portion: Portion,
-    ) -> Result<(), Stop<E>> {
-        // What is read once cannot be listed first, and an archive named like an input has been
-        // given to one shard unopened.
-        let is_divisible = !matches!(source, Source::Stream(_)) && entry.claim != Claim::INPUT;
-        let portion = match portion {
-            _ if is_divisible => portion,
-            _ if portion.has_middle() => Portion::ALL,
-            _ => return Ok(()),
-        };
-        if entry.depth == MOST_DEPTH {
-            return Err(io::Error::other(format!(
-                "archives are nested more than {MOST_DEPTH} deep"
-            ))
-            .into());
-        }
-        let buffered = |source: Source<'static, '_>| {
-            source.into_bytes(MOST_BUFFERED_MB << 20).map_err(|error| match error.kind() {
-                io::ErrorKind::FileTooLarge => io::Error::other(format!(
-                    "a zip or 7z that is piped, compressed or inside another archive is limited to \
-                     {MOST_BUFFERED_MB} MB; give it as a file of its own"
-                )),
-                _ => error,
-            })
-        };
-        match kind {
-            Archive::Zip => self.zip(entry, &buffered(source)?, portion),
-            Archive::SevenZ => self.seven_z(entry, buffered(source)?, portion),
-            Archive::Tar => self.tar(entry, source, portion),
-            Archive::Rar => {
-                let advice =
-                    "RAR archives are not supported; unpack it, or repack it as zip, 7z or tar";
-                Err(io::Error::other(advice).into())
+        let source = match (opened.unmarked_utf16(), opened.source) {
+            (Some(_), _) => {
+                let reason = "it is UTF-16 without a byte-order mark; save it as plain ASCII";
+                Err(ReadError::BadFile(reason.into()).into())
             }
-        }
+            // With no other input to occupy them, the workers are better off sharing this one.
+            (None, source @ Source::Packed(_)) if member.is_alone => {
+                Ok(Source::Stream(source.into_stream()))
+            }
+            (None, source) => Ok(source),
+        };
+        let found = if role == Role::Input { Found::Input } else { Found::Answer };
+        (self.visit)(found(member, source))
     }
 }

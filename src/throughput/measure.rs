@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 
 use super::{Error, Measurement, Sample, Scaling, Stages, Workload};
 use crate::engine::{Batch, Digest, Engine, Options, Part, Work};
+use crate::error::CaseError;
 use crate::game::Method;
 use crate::input::{Name, Source};
 use crate::records::{Format, Records};
+use crate::scratch::with_solver;
 use crate::suite::Suite;
 use crate::workers::Workers;
 
@@ -60,8 +62,8 @@ pub fn measure(
     tick: &mut dyn FnMut(Work) -> Result<(), Error>,
 ) -> Result<Measurement, Error> {
     let suite = Suite::new([&workload.path], &plan.options.games);
-    let second_opinion = Options { method: Method::Editorial, ..plan.options.clone() };
-    let expected = run(&Engine::new(second_opinion, Workers::all_cores()), &suite, tick)?;
+    let fast = Options { method: Method::Fast, ..plan.options.clone() };
+    let expected = run(&Engine::new(fast, Workers::all_cores()), &suite, true, tick)?;
     let Work { bytes, cases, .. } = expected.work;
     if cases == 0 {
         return Err(Error::Unfit(workload.path.as_path().into(), "there is no case in it"));
@@ -73,7 +75,7 @@ pub fn measure(
     let mut round = || {
         let mut runs = Vec::new();
         for engine in &engines {
-            let timed = run(engine, &suite, &mut |_| Ok(()))?;
+            let timed = run(engine, &suite, false, &mut |_| Ok(()))?;
             if timed.checksum != expected.checksum {
                 let name = &workload.name;
                 let message = format!("{name}: the values differ from the editorial method's");
@@ -141,14 +143,17 @@ impl Run {
 fn run(
     engine: &Engine,
     suite: &Suite,
+    confirms: bool,
     tick: &mut dyn FnMut(Work) -> Result<(), Error>,
 ) -> Result<Run, Error> {
-    let digest = Checked(Records::new(Format::Plain, &engine.options().games));
+    let digest =
+        Checked { records: Records::new(Format::Plain, &engine.options().games), confirms };
     let (start, mut work, mut checksum) = (Instant::now(), Work::default(), 0_u64);
     let sink = |part: Part<'_, Checked>| {
         work += part.work;
-        checksum = checksum.wrapping_add(black_box(part.output).1);
-        match part.end {
+        let (_, sum, failure) = black_box(part.output);
+        checksum = checksum.wrapping_add(sum);
+        match failure.map(|error| Err(error.into())).or(part.end) {
             Some(Err(error)) => return Err(Error::Input(part.input.clone(), error.into())),
             // So that the order of the inputs counts too.
             Some(Ok(_)) => checksum = checksum.rotate_left(7),
@@ -180,20 +185,30 @@ fn read(suite: &Suite) -> io::Result<Duration> {
 }
 
 /// Writes the winners as `solve` does, and sums the values, each weighted by its place.
-struct Checked(Records);
+struct Checked {
+    records: Records,
+    /// Whether the editorial method is to confirm each value.
+    confirms: bool,
+}
 
 impl Digest for Checked {
     type Input = Name;
-    type Output = (Vec<u8>, u64);
+    type Output = (Vec<u8>, u64, Option<CaseError>);
 
-    fn absorb(&self, name: &Name, batch: &Batch<'_>, (text, sum): &mut Self::Output) {
-        self.0.absorb(name, batch, text);
+    fn absorb(&self, name: &Name, batch: &Batch<'_>, (text, sum, failure): &mut Self::Output) {
+        self.records.absorb(name, batch, text);
+        if self.confirms && failure.is_none() {
+            let mut cases = batch.cases.clone().zip(batch.values);
+            *failure = with_solver(batch.game, |solver| {
+                cases.find_map(|(case, &value)| solver.confirm(case, value).err())
+            });
+        }
         for (case, value) in (batch.first_case..).zip(batch.values) {
             *sum = sum.wrapping_add((2 * case + 1).wrapping_mul(u64::from(value.0) + 1));
         }
     }
 
-    fn weigh((text, _): &Self::Output) -> usize {
+    fn weigh((text, ..): &Self::Output) -> usize {
         Records::weigh(text)
     }
 }

@@ -1,28 +1,28 @@
 //! Checks that every input of a suite is valid and every answer right, and audits the tests.
 
+mod answer_file;
 mod audit;
 mod compare;
+mod confirm;
+mod files;
 mod report;
-mod sheet;
 mod solved;
 mod strict;
 
-use std::collections::{HashMap, HashSet};
-use std::convert::Infallible;
-use std::io;
+use std::collections::HashMap;
 
 pub use audit::Audit;
 pub use report::{Problem, Report, Status, Test, WrongCase};
 pub use strict::Flaw;
 
-use crate::engine::{Engine, Part, Work};
-use crate::input::Name;
-use crate::suite::{self, Found, Member, Suite};
+use crate::engine::{Engine, Work};
+use crate::error::{Fault, InputError, copy_io_error};
+use crate::suite::{Neighbours, Suite};
 use compare::Differences;
-use sheet::Sheet;
-use solved::{Solved, Survey, Tally};
+use files::{Answer, Files, Input};
+use solved::Survey;
 
-/// What inputs are held to.
+/// What tests are held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standard {
     /// The rules of their game, in any ordinary form of text.
@@ -49,50 +49,86 @@ pub fn verify(
     standard: Standard,
     mut progress: impl FnMut(Work),
 ) -> Report {
-    let Files { mut inputs, answers, mut strays, mut report } =
-        Files::read(engine, suite, standard, &mut progress);
-    let input_names: Vec<_> = inputs.iter().map(|input| input.test.name.as_bytes()).collect();
-    let answer_names: Vec<_> = answers.iter().map(|answer| answer.member.name.as_bytes()).collect();
-    let pairs = suite::pair(&input_names, &answer_names);
+    let suite = &suite.clone().with_answers();
+    let survey = Survey::new(&engine.options().games, standard == Standard::Statement, true);
+    let mut files = Files::read(engine, suite, &survey, &mut progress);
+    let disputes = check_answers(&mut files, suite, standard);
+    settle(engine, suite, &mut files.inputs, disputes, &mut progress);
+    into_report(engine, files)
+}
 
-    let (mut is_answered, mut is_paired) = (vec![false; inputs.len()], vec![false; answers.len()]);
-    let mut disputes = Vec::new();
-    for (index, answer) in pairs {
-        (is_answered[index], is_paired[answer]) = (true, true);
-        let (input, Answer { member: Member { name, .. }, sheet, .. }) =
-            (&mut inputs[index], &answers[answer]);
-        match (sheet, &input.solved) {
-            (Err(error), _) => {
-                let error = io::Error::new(error.kind(), error.to_string());
-                input.test.problems.push(Problem::UnreadableAnswer(name.clone(), error));
-            }
-            (Ok(sheet), Some(solved)) => {
-                disputes.extend(Differences::of(solved, name, sheet).map(|found| (index, found)));
-            }
-            (Ok(_), None) => {}
+/// Like [`verify`], but answers are neither needed nor read.
+pub fn verify_inputs(
+    engine: &Engine,
+    suite: &Suite,
+    standard: Standard,
+    mut progress: impl FnMut(Work),
+) -> Report {
+    let survey = Survey::new(&engine.options().games, standard == Standard::Statement, false);
+    into_report(engine, Files::read(engine, suite, &survey, &mut progress))
+}
+
+/// Pairs the files, and gives the differences of each answer from the input at an index.
+fn check_answers(
+    files: &mut Files,
+    suite: &Suite,
+    standard: Standard,
+) -> Vec<(usize, Differences)> {
+    let answers = std::mem::take(&mut files.answers);
+    let input_names: Vec<_> = files.inputs.iter().map(|input| input.test.name.as_bytes()).collect();
+    let answer_names: Vec<_> = answers.iter().map(|answer| answer.member.name.as_bytes()).collect();
+    let pairs = suite.layout().pair(&input_names, &answer_names);
+
+    let (mut is_answered, mut is_paired) =
+        (vec![false; input_names.len()], vec![false; answers.len()]);
+    let (mut disputes, mut neighbours) = (Vec::new(), Neighbours::default());
+    for (input, answer) in pairs {
+        (is_answered[input], is_paired[answer]) = (true, true);
+        let differences = check_answer(&mut files.inputs[input], &answers[answer], standard);
+        disputes.extend(differences.map(|differences| (input, differences)));
+        if !answers[answer].member.must_pair {
+            neighbours.add(answer_names[answer]);
         }
     }
-    settle(engine, suite, &mut inputs, disputes, &mut progress);
-    for (input, _) in inputs.iter_mut().zip(is_answered).filter(|(_, is_answered)| !is_answered) {
+    for (input, _) in files.inputs.iter_mut().zip(is_answered).filter(|(_, has_one)| !has_one) {
         input.test.problems.push(Problem::NoAnswer);
     }
-    for (Answer { place, member, .. }, _) in
-        answers.into_iter().zip(is_paired).filter(|(_, is_paired)| !is_paired)
-    {
-        match member.must_pair {
-            true => strays.push((place, stray(member.name, Problem::NoInput))),
-            false => report.others.push(member.name),
+    let orphans = answers.into_iter().zip(is_paired).filter(|(_, is_paired)| !is_paired);
+    for (Answer { place, member, .. }, _) in orphans {
+        if member.must_pair || neighbours.differ_only_in_numbers(member.name.as_bytes()) {
+            files.add_stray(place, member.name, Problem::NoInput);
+        } else {
+            files.report.others.push(member.name);
         }
     }
+    disputes
+}
 
-    let valid =
-        || inputs.iter().filter_map(|input| Some((&input.test.name, input.solved.as_ref()?)));
-    report.audits =
-        engine.options().games.iter().filter_map(|&game| Audit::of(game, valid())).collect();
-    let mut tests: Vec<_> =
-        inputs.into_iter().map(|input| (input.place, input.test)).chain(strays).collect();
-    tests.sort_by_key(|&(place, _)| place);
-    Report { tests: tests.into_iter().map(|(_, test)| test).collect(), ..report }
+fn check_answer(input: &mut Input, answer: &Answer, standard: Standard) -> Option<Differences> {
+    let name = &answer.member.name;
+    let file = match &answer.file {
+        Ok(file) => file,
+        Err(error) => {
+            match copy_io_error(error).into() {
+                Fault::Test(fault) => {
+                    input
+                        .test
+                        .problems
+                        .push(Problem::UnreadableAnswer(name.clone(), fault.to_string()));
+                }
+                Fault::Machine(fault) => {
+                    input
+                        .fail(std::io::Error::other(format!("cannot read {name}: {fault}")).into());
+                }
+            }
+            return None;
+        }
+    };
+    if standard == Standard::Statement {
+        let flaws = answer.member.mark.map(Flaw::Mark).into_iter().chain(file.flaws());
+        input.test.problems.extend(flaws.map(|flaw| Problem::AnswerFlaw(name.clone(), flaw)));
+    }
+    Differences::of(input.solved.as_ref()?, name, file)
 }
 
 /// Turns each difference from the input at an index into problems, once it is confirmed.
@@ -110,87 +146,45 @@ fn settle(
             differences.cases().for_each(|case| wanted.entry(&test.name).or_default().push(case));
         }
     }
-    let opinions = compare::second_opinions(engine, suite, &wanted, progress);
+    let mut reread = confirm::reread(engine, suite, &wanted, progress);
     for (index, differences) in disputes {
-        if let Input { test, solved: Some(solved), .. } = &mut inputs[index] {
-            test.problems.extend(differences.problems(solved, opinions.get(&test.name)));
+        let input = &mut inputs[index];
+        let Some(solved) = input.solved.as_ref().filter(|_| input.failure.is_none()) else {
+            continue;
+        };
+        let problems: Result<_, InputError> =
+            match (&solved.values, reread.remove(&input.test.name)) {
+                (Some(all), _) => {
+                    differences.problems(solved, |case| all.get(case as usize - 1).copied())
+                }
+                (None, Some(Err(error))) => Err(error),
+                (None, values) => {
+                    let values = values.and_then(Result::ok).unwrap_or_default();
+                    let problems = differences.problems(solved, |case| values.get(&case).copied());
+                    // The input may have another answer file.
+                    reread.insert(input.test.name.clone(), Ok(values));
+                    problems
+                }
+            };
+        match problems {
+            Ok(problems) => input.test.problems.extend(problems),
+            Err(error) => input.fail(error),
         }
     }
 }
 
-/// A suite after the first pass. Each file has its place in the order of the walk.
-#[derive(Default)]
-struct Files {
-    inputs: Vec<Input>,
-    answers: Vec<Answer>,
-    /// Files that are at fault by themselves.
-    strays: Vec<(usize, Test)>,
-    report: Report,
-}
-
-struct Input {
-    place: usize,
-    test: Test,
-    solved: Option<Solved>,
-}
-
-struct Answer {
-    place: usize,
-    member: Member,
-    sheet: io::Result<Sheet>,
-}
-
-impl Files {
-    fn read(
-        engine: &Engine,
-        suite: &Suite,
-        standard: Standard,
-        progress: &mut dyn FnMut(Work),
-    ) -> Self {
-        let games = &engine.options().games;
-        let survey = Survey::new(games, standard == Standard::Statement);
-        let (mut files, mut tally) = (Self::default(), Tally::default());
-        let collect = |part: Part<'_, Survey>| {
-            progress(part.work);
-            let input = part.input;
-            if let Some((solved, problems)) = tally.add(&survey, part) {
-                let summary = solved.as_ref().map(|solved| (solved.game, solved.winners.len()));
-                let test = Test { name: input.member.name.clone(), solved: summary, problems };
-                files.inputs.push(Input { place: input.place, test, solved });
-            }
-            Ok::<_, Infallible>(())
-        };
-        let (mut seen, mut place) = (HashSet::new(), 0);
-        let Ok(()) = engine.run(&survey, collect, |feed| {
-            suite.walk(|found| {
-                place += 1;
-                match found {
-                    Found::Input(member, _) | Found::Answer(member, _)
-                        if !seen.insert(member.name.clone()) =>
-                    {
-                        // On disk it is one file, which two of the paths lead to.
-                        let repeat =
-                            member.is_archived.then(|| stray(member.name, Problem::RepeatedName));
-                        files.strays.extend(repeat.map(|test| (place, test)));
-                    }
-                    Found::Input(member, source) => {
-                        feed.push(survey.input(place, member), source)?;
-                    }
-                    Found::Answer(member, source) => {
-                        let sheet = source.and_then(|source| Sheet::read(source, games));
-                        files.answers.push(Answer { place, member, sheet });
-                    }
-                    Found::Other(name) => files.report.others.push(name),
-                    Found::Unreadable(name, error) => files.report.unreadable.push((name, error)),
-                    Found::Pause => {}
-                }
-                Ok(())
-            })
-        });
-        files
+fn into_report(engine: &Engine, files: Files) -> Report {
+    let Files { inputs, strays: mut tests, mut report, .. } = files;
+    let valid =
+        || inputs.iter().filter_map(|input| Some((&input.test.name, input.solved.as_ref()?)));
+    report.audits =
+        engine.options().games.iter().filter_map(|&game| Audit::of(game, valid())).collect();
+    for Input { place, test, failure, .. } in inputs {
+        match failure {
+            Some(error) => report.unreadable.push((test.name, error)),
+            None => tests.push((place, test)),
+        }
     }
-}
-
-fn stray(name: Name, problem: Problem) -> Test {
-    Test { name, solved: None, problems: vec![problem] }
+    tests.sort_by_key(|&(place, _)| place);
+    Report { tests: tests.into_iter().map(|(_, test)| test).collect(), ..report }
 }

@@ -1,6 +1,6 @@
 //! What verification finds.
 
-use std::{fmt, io};
+use std::fmt;
 
 use super::{Audit, Flaw};
 use crate::error::{Counted, InputError};
@@ -15,8 +15,8 @@ pub struct Report {
     pub tests: Vec<Test>,
     /// The files that are neither tests nor junk.
     pub others: Vec<Name>,
-    /// The paths and archives that could not be read, or not to their end.
-    pub unreadable: Vec<(Name, io::Error)>,
+    /// The paths, archives and tests that could not be checked, through no known fault of a test.
+    pub unreadable: Vec<(Name, InputError)>,
     /// How strong the valid tests of each game are.
     pub audits: Vec<Audit>,
 }
@@ -48,7 +48,7 @@ pub enum Status {
     NoInput,
     /// It is an input with no answer.
     NoAnswer,
-    /// It cannot be read, breaks a rule of its game or, if held to it, the statement.
+    /// It is damaged, breaks a rule of its game or, if held to it, the statement.
     Invalid,
     /// Its answer is wrong.
     WrongAnswer,
@@ -82,12 +82,12 @@ pub enum Problem {
     /// An earlier member of its archive has the same name.
     #[error("the archive has two members of this name, and unpacking keeps only one")]
     RepeatedName,
-    /// This answer file cannot be read.
+    /// This answer file is damaged.
     #[error("cannot read {0}: {1}")]
-    UnreadableAnswer(Name, io::Error),
-    /// An answer differs from ours, but the editorial method could not confirm ours.
-    #[error("{0} differs from our answers, which could not be confirmed: {1}")]
-    Unconfirmed(Name, String),
+    UnreadableAnswer(Name, String),
+    /// A judge would fail right programs on this answer file.
+    #[error("{0} has {1}")]
+    AnswerFlaw(Name, Flaw),
     /// The answer to one case is wrong.
     #[error(transparent)]
     WrongCase(WrongCase),
@@ -119,7 +119,7 @@ impl Problem {
     }
 }
 
-/// A case whose answer is wrong, by both methods.
+/// A case whose answer is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct WrongCase {
     /// The answer file.
@@ -132,15 +132,18 @@ pub struct WrongCase {
     pub winner: &'static str,
     /// The case's value.
     pub value: Nimber,
+    /// Whether the editorial method gives that value too. If not, the case is too large for it.
+    pub is_confirmed: bool,
 }
 
 impl fmt::Display for WrongCase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { answer, case, found, winner, value } = self;
+        let Self { answer, case, found, winner, value, is_confirmed } = self;
         match found {
             Some(word) => write!(f, "case {case}: {answer} says {word:?}")?,
             None => write!(f, "case {case}: {answer} ends before it")?,
         }
-        write!(f, ", but {winner} wins (value {value}, confirmed by the editorial method)")
+        let check = if *is_confirmed { "confirmed by" } else { "in a case too large for" };
+        write!(f, ", but {winner} wins (value {value}, {check} the editorial method)")
     }
 }

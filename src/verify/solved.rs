@@ -5,11 +5,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::sheet::Winners;
+use super::answer_file::Winners;
+use super::confirm::Confirmed;
 use super::strict::Inspector;
 use super::{Flaw, Problem};
 use crate::engine::{Batch, Digest, Part, Text};
-use crate::game::{Game, Measures, Method, Reached};
+use crate::error::{CaseError, InputError};
+use crate::game::{Game, Measures, Reached};
 use crate::nimber::Nimber;
 use crate::suite::Member;
 
@@ -18,8 +20,8 @@ use crate::suite::Member;
 pub struct Solved {
     pub game: &'static dyn Game,
     pub winners: Winners,
-    /// By both methods, if the input cannot be read again to confirm them.
-    pub values: Option<Vec<Nimber>>,
+    /// Every case's value, if the input cannot be read again to confirm just some.
+    pub values: Option<Vec<Confirmed>>,
     /// Of its numbers alone, whatever their layout.
     pub hash: u128,
     pub reached: Reached,
@@ -43,6 +45,9 @@ impl Input {
 #[derive(Default)]
 pub struct Run {
     values: Vec<Nimber>,
+    confirmed: Vec<Confirmed>,
+    /// Why a value could not be confirmed.
+    failure: Option<CaseError>,
     hash: u128,
     measures: Option<Measures>,
 }
@@ -60,14 +65,20 @@ impl Run {
 /// The digest of the first pass.
 pub struct Survey {
     is_strict: bool,
+    pub checks_answers: bool,
     /// The bounds that each game's finished tests have reached, which need no more measuring.
     reached: Vec<(&'static str, AtomicU64)>,
 }
 
 impl Survey {
-    pub fn new(games: &[&'static dyn Game], is_strict: bool) -> Self {
+    pub fn new(games: &[&'static dyn Game], is_strict: bool, checks_answers: bool) -> Self {
         let reached = games.iter().map(|game| (game.spec().name, AtomicU64::new(0))).collect();
-        Self { is_strict, reached }
+        Self { is_strict, checks_answers, reached }
+    }
+
+    /// Whether each case must be confirmed as it passes, because it cannot be read again.
+    fn confirms(&self, input: &Input) -> bool {
+        self.checks_answers && input.member.is_piped
     }
 
     pub fn input(&self, place: usize, member: Member) -> Input {
@@ -84,7 +95,7 @@ impl Digest for Survey {
     type Input = Input;
     type Output = Run;
 
-    fn absorb(&self, _: &Input, batch: &Batch<'_>, run: &mut Run) {
+    fn absorb(&self, input: &Input, batch: &Batch<'_>, run: &mut Run) {
         // A sum does not depend on where the batches divide.
         let numbered = batch.cases.clone().zip(batch.first_case..);
         let hashes =
@@ -94,14 +105,18 @@ impl Digest for Survey {
         let measures = Measures::ignoring(Reached(known), batch.game.limits(), batch.cases.clone());
         run.add(hashes.fold(0, u128::wrapping_add), Some(measures));
         run.values.extend_from_slice(batch.values);
+        if self.confirms(input) {
+            for (case, &value) in batch.cases.clone().zip(batch.values) {
+                match Confirmed::of(batch.game, case, value) {
+                    Ok(confirmed) => run.confirmed.push(confirmed),
+                    Err(error) => run.failure = Some(error),
+                }
+            }
+        }
     }
 
     fn weigh(run: &Run) -> usize {
-        size_of_val(&run.values[..])
-    }
-
-    fn method(&self, input: &Input, usual: Method) -> Method {
-        if input.member.is_piped { Method::Both } else { usual }
+        size_of_val(&run.values[..]) + size_of_val(&run.confirmed[..])
     }
 
     fn watch(&self, input: &Input, text: Text<'_>) {
@@ -124,18 +139,19 @@ impl Tally {
         &mut self,
         survey: &Survey,
         part: Part<'_, Survey>,
-    ) -> Option<(Option<Solved>, Vec<Problem>)> {
-        let Part { input, output: Run { values, hash, measures }, end, .. } = part;
-        values.iter().for_each(|value| self.winners.push(usize::from(!value.is_win())));
-        self.run.add(hash, measures);
-        if input.member.is_piped {
-            self.run.values.extend(values);
-        }
+    ) -> Option<Result<(Solved, Vec<Problem>), InputError>> {
+        let Part { input, output, end, .. } = part;
+        output.values.iter().for_each(|value| self.winners.push(usize::from(!value.is_win())));
+        self.run.add(output.hash, output.measures);
+        self.run.confirmed.extend(output.confirmed);
+        self.run.failure = self.run.failure.take().or(output.failure);
         let end = end?;
-        let Self { winners, run: Run { values, hash, measures } } = std::mem::take(self);
-        let game = match end {
-            Ok(game) => game,
-            Err(error) => return Some((None, vec![Problem::Input(error)])),
+        let Self { winners, run: Run { confirmed, failure, hash, measures, .. } } =
+            std::mem::take(self);
+        let game = match (end, failure) {
+            (Ok(game), None) => game,
+            (Ok(_), Some(error)) => return Some(Err(error.into())),
+            (Err(error), _) => return Some(Err(error)),
         };
         let measures = measures.unwrap_or_else(|| Measures::of(game.limits(), []));
         let reached = measures.reached();
@@ -148,7 +164,7 @@ impl Tally {
             problems.extend(flaws.map(|(line, flaw)| Problem::Flaw(line, flaw)));
             problems.extend(measures.breaches().into_iter().map(Problem::Breach));
         }
-        let values = input.member.is_piped.then_some(values);
-        Some((Some(Solved { game, winners, values, hash, reached }), problems))
+        let values = survey.confirms(input).then_some(confirmed);
+        Some(Ok((Solved { game, winners, values, hash, reached }, problems)))
     }
 }

@@ -40,6 +40,10 @@ pub enum Flaw {
     Padding,
     /// Its last line has no end.
     NoFinalNewline,
+    /// An answer spells a player's name in another letter case.
+    LetterCase,
+    /// An answer holds a blank that is not ASCII.
+    WideSpace,
 }
 
 impl fmt::Display for Flaw {
@@ -63,6 +67,8 @@ impl fmt::Display for Flaw {
             }
             Self::Padding => f.write_str("a trailing NUL or Ctrl-Z"),
             Self::NoFinalNewline => f.write_str("no final newline"),
+            Self::LetterCase => f.write_str("a name in another letter case than the statement's"),
+            Self::WideSpace => f.write_str("a no-break or full-width space"),
         }
     }
 }

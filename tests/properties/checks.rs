@@ -14,7 +14,7 @@ use grundy::registry::GAMES;
 use grundy::rng::Rng;
 use grundy::scratch::with_solver;
 use grundy::simd::SimdLevel;
-use grundy::suite::{Claim, Role, answer_name, pair};
+use grundy::suite::{Layout, Role};
 use grundy::workers::Workers;
 use grundy::{Board, Forest, Method, scan};
 use naive_scan::naive_scan;
@@ -122,13 +122,15 @@ pub fn methods(bytes: &[u8]) {
 /// paired with the answer that would be written for it.
 pub fn pairing(bytes: &[u8]) {
     let names: Vec<&[u8]> = bytes.split(|&byte| byte == b'\n').collect();
-    let with_role =
-        |role| -> Vec<_> { names.iter().filter(|name| Claim::of(name).role == role).collect() };
+    let with_role = |role| -> Vec<_> {
+        names.iter().filter(|name| Layout::default().claim(name).role == role).collect()
+    };
     let (mut inputs, mut answers) = (with_role(Role::Input), with_role(Role::Answer));
     let named_pairs = |inputs: &[&&[u8]], answers: &[&&[u8]]| {
         let name =
             |(input, answer): (usize, usize)| (inputs[input].to_vec(), answers[answer].to_vec());
-        let mut pairs: Vec<_> = pair(inputs, answers).into_iter().map(name).collect();
+        let mut pairs: Vec<_> =
+            Layout::default().pair(inputs, answers).into_iter().map(name).collect();
         pairs.sort();
         pairs
     };
@@ -138,9 +140,9 @@ pub fn pairing(bytes: &[u8]) {
     assert_eq!(named_pairs(&inputs, &answers), pairs);
 
     for input in inputs {
-        let answer = answer_name(input);
+        let answer = Layout::default().answer_name(input);
         let names = format!("{} and {}", input.escape_ascii(), answer.escape_ascii());
         assert!(!answer.eq_ignore_ascii_case(input), "{names}");
-        assert_eq!(pair(&[input], &[&answer]), [(0, 0)], "{names}");
+        assert_eq!(Layout::default().pair(&[input], &[&answer]), [(0, 0)], "{names}");
     }
 }

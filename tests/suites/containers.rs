@@ -143,7 +143,7 @@ fn two_members_of_one_name_are_both_solved_and_reported() {
 }
 
 #[test]
-fn links_are_followed_where_members_can_be_read_in_any_order() {
+fn links_are_followed_wherever_an_archive_can_be_read_again() {
     let mut tar = tar::Builder::new(pack::tar(&one_test())[..2048].to_vec());
     for (kind, path, target) in
         [(tar::EntryType::Symlink, "a/2.in", "../1.in"), (tar::EntryType::Link, "a/2.ans", "1.ans")]
@@ -155,7 +155,11 @@ fn links_are_followed_where_members_can_be_read_in_any_order() {
     }
     let tar = tar.into_inner().unwrap();
     assert_holds(&run(folder([("set", &tar)]).path(), "verify set").expect(0), "2 tests: 2 ok");
-    assert_holds(&refusal(&pack::gzip(&[tar, vec![0; 1024]].concat())), "set/a/2.in: it is a link");
+    let compressed = folder([("set", pack::gzip(&tar))]);
+    assert_holds(&run(compressed.path(), "verify set").expect(0), "2 tests: 2 ok");
+    let piped = finish(&mut grundy(Path::new("."), ["solve"]), &tar);
+    assert_holds(&piped.stderr, "<stdin>/a/2.in: it is a link");
+    piped.expect(2);
 }
 
 #[cfg(unix)]

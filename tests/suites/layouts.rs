@@ -1,6 +1,6 @@
 //! Every layout, as a folder and in every kind of archive.
 
-use grundy::suite::{Claim, Role, answer_name, pair};
+use grundy::suite::{Layout, Role};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -183,9 +183,9 @@ proptest! {
 
     #[test]
     fn a_written_answer_pairs_with_its_input(name in r"(in/|input/|out/|x/){0,2}(in|input|_input|output|x|0|7|\.in|\.IN|\.txt|\.gz){1,4}") {
-        let answer = answer_name(name.as_bytes());
-        if Claim::of(name.as_bytes()).role != Role::Answer {
-            prop_assert_eq!(pair(&[&name], &[&answer]), [(0, 0)], "{}", answer.escape_ascii());
+        let answer = Layout::default().answer_name(name.as_bytes());
+        if Layout::default().claim(name.as_bytes()).role != Role::Answer {
+            prop_assert_eq!(Layout::default().pair(&[&name], &[&answer]), [(0, 0)], "{}", answer.escape_ascii());
         }
     }
 }

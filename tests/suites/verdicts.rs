@@ -90,14 +90,14 @@ fn a_pipe_too_long_to_keep_is_confirmed_as_it_passes() {
 fn no_tests_and_no_answers_never_pass() {
     let root = folder([
         ("empty/README", "Hello"),
-        ("inputs/1.in", FOREST),
+        ("tests/1.in", FOREST),
         ("answers/1.ans", FOREST_ANSWER),
     ]);
     for (args, status) in [
         ("verify empty", 2),
         ("solve empty", 2),
         ("verify answers", 2),
-        ("verify inputs", 1),
+        ("verify tests", 1),
         ("verify missing", 2),
     ] {
         run(root.path(), args).expect(status);

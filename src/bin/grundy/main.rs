@@ -2,17 +2,18 @@
 
 mod commands;
 mod options;
-mod output;
 mod progress;
 mod signals;
 mod status;
+mod terminal;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use grundy::simd::SimdLevel;
 
-use status::Status;
+use status::Outcome;
 
 /// Solves, checks and generates tests of two impartial games: the forest game of UOJ 266 and
 /// Sharti of Codeforces 494E.
@@ -58,18 +59,25 @@ fn main() -> ExitCode {
     if let Some(level) = cli.simd {
         level.hold().expect("nothing has been solved yet");
     }
-    signals::install();
-    let outcome = match cli.command {
-        Command::Solve(args) => args.run(),
-        Command::Verify(args) => args.run(),
-        Command::Explain(args) => args.run(),
-        Command::Gen(args) => args.run(),
+    let mut outcome = Outcome::default();
+    // Some decompressors panic when memory runs out. The panic has printed its own message.
+    let end = panic::catch_unwind(AssertUnwindSafe(|| run(cli.command, &mut outcome)));
+    let end = end.unwrap_or_else(|_| Err(anyhow::anyhow!("the work could not be finished")));
+    outcome.conclude(end).into()
+}
+
+fn run(command: Command, outcome: &mut Outcome) -> anyhow::Result<()> {
+    signals::install()?;
+    match command {
+        Command::Solve(args) => args.run(outcome),
+        Command::Verify(args) => args.run(outcome),
+        Command::Explain(args) => args.run(outcome),
+        Command::Gen(args) => args.run(outcome),
         #[cfg(unix)]
-        Command::Judge(args) => args.run(),
+        Command::Judge(args) => args.run(outcome),
         #[cfg(unix)]
-        Command::Stress(args) => args.run(),
-        Command::Bench(args) => args.run(),
-        Command::Completions(args) => args.run(Cli::command()),
-    };
-    outcome.unwrap_or_else(Status::report).into()
+        Command::Stress(args) => args.run(outcome),
+        Command::Bench(args) => args.run(outcome),
+        Command::Completions(args) => args.run(Cli::command(), outcome),
+    }
 }

@@ -10,6 +10,7 @@ use grundy::engine::{Engine, Options};
 use grundy::game::Game;
 use grundy::registry::{self, GAMES};
 use grundy::shard::Shard;
+use grundy::suite::{Pattern, Suite};
 use grundy::workers::Workers;
 
 /// Parses a game's name or alias.
@@ -37,6 +38,27 @@ pub struct ShardArg {
     /// Do only part K of N, counted from 1
     #[arg(long, value_name = "K/N", default_value_t, hide_default_value = true)]
     pub shard: Shard,
+}
+
+/// Which tests to take from the paths, and how they are named.
+#[derive(clap::Args)]
+pub struct SuiteArgs {
+    /// How inputs and answers are named, where the usual rule fails: 'q*.txt:r*.txt'
+    #[arg(long = "pattern", value_name = "IN:ANSWER")]
+    patterns: Vec<Pattern>,
+
+    #[command(flatten)]
+    shard: ShardArg,
+}
+
+impl SuiteArgs {
+    pub fn suite(&self, paths: &[PathBuf], games: &[&'static dyn Game]) -> Suite {
+        Suite::new(paths, games).patterns(self.patterns.clone()).shard(self.shard())
+    }
+
+    pub fn shard(&self) -> Shard {
+        self.shard.shard
+    }
 }
 
 #[derive(clap::Args)]

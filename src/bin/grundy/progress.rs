@@ -7,13 +7,16 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use grundy::output::Output;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::output::Output;
+use crate::signals;
+use crate::terminal::ProgressLine;
 #[cfg(unix)]
 pub use ticker::Ticker;
 
 const QUIET_START: Duration = Duration::from_millis(400);
+const DRAWS_A_SECOND: u8 = 20;
 const WITH_TOTAL: &str = "{wide_bar:.cyan} {decimal_bytes}/{decimal_total_bytes}, {msg}, {decimal_bytes_per_sec}, {eta} left";
 const WITHOUT_TOTAL: &str = "{spinner:.cyan} {decimal_bytes}, {msg}, {decimal_bytes_per_sec}";
 
@@ -78,7 +81,10 @@ impl Progress {
 }
 
 fn bar(total: Option<u64>, template: &str) -> ProgressBar {
-    ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr())
+    signals::clean_up_on_exit();
+    let draw_on = |line| ProgressDrawTarget::term_like_with_hz(Box::new(line), DRAWS_A_SECOND);
+    let target = ProgressLine::new().map_or_else(ProgressDrawTarget::hidden, draw_on);
+    ProgressBar::with_draw_target(total, target)
         .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
         .with_finish(ProgressFinish::AndClear)
 }

@@ -1,124 +1,126 @@
-//! Ends cleanly on the signals that would otherwise kill the process mid-write.
+//! Ends cleanly on the signals that would otherwise kill the process in the middle of a write.
 
 #[cfg(not(unix))]
-pub use elsewhere::{Litter, install};
+pub use elsewhere::{clean_up_on_exit, install, is_interrupted};
 #[cfg(unix)]
-pub use unix::{Litter, end_gently, install};
+pub use grundy::process::is_interrupted;
+#[cfg(unix)]
+pub use unix::{clean_up_on_exit, end_gently, install};
 
 #[cfg(unix)]
-#[expect(unsafe_code, reason = "signal handlers have no safe interface")]
 mod unix {
-    use std::ffi::{CString, c_char, c_int};
-    use std::os::unix::ffi::OsStrExt;
-    use std::path::Path;
-    use std::ptr;
-    use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::SeqCst};
+    use std::ffi::c_int;
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    use std::sync::{Arc, LazyLock, Once};
+    use std::time::Duration;
+    use std::{io, mem, ptr, thread};
 
-    use grundy::process;
+    use grundy::{output, process};
+    use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::iterator::Signals;
+    use signal_hook::{flag, low_level};
 
     use crate::status::Status;
+    use crate::terminal;
 
-    /// The paths of unfinished files. Whoever swaps a pointer out owns it.
-    static LITTER: [AtomicPtr<c_char>; 4] = [const { AtomicPtr::new(ptr::null_mut()) }; 4];
-    static IS_ENDING: AtomicBool = AtomicBool::new(false);
-    static IS_GENTLE: AtomicBool = AtomicBool::new(false);
     /// How long a command that was asked to end may take, in case it is stuck on a pipe.
-    const GRACE_SECONDS: u32 = 5;
+    const GRACE: Duration = Duration::from_secs(5);
 
-    /// While it lives, a fatal signal deletes its file.
-    pub struct Litter(Option<&'static AtomicPtr<c_char>>);
+    /// Whether a request to end exits on the spot, as there is nothing to clean up.
+    static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+    static IS_GENTLE: AtomicBool = AtomicBool::new(false);
 
-    impl Litter {
-        pub fn new(path: &Path) -> Self {
-            let Ok(path) = CString::new(path.as_os_str().as_bytes()) else { return Self(None) };
-            let path = path.into_raw();
-            let claim = |slot: &&AtomicPtr<_>| {
-                slot.compare_exchange(ptr::null_mut(), path, SeqCst, SeqCst).is_ok()
-            };
-            Self(LITTER.iter().find(claim))
+    /// Gives each fatal signal its exit status.
+    pub fn install() -> io::Result<()> {
+        for signal in requests_to_end() {
+            flag::register_conditional_shutdown(signal, status_of(signal), EXITS_AT_ONCE.clone())?;
         }
+        // With any handler, a write past the file size limit fails as one to a full disk does.
+        flag::register(SIGXFSZ, Arc::default())?;
+        exit_on(SIGBUS, "error: an input file was truncated while it was being read\n")?;
+        // Rust aborts when an ordinary allocation fails, after it has said so.
+        exit_on(SIGABRT, "error: the work could not be finished\n")
     }
 
-    impl Drop for Litter {
-        fn drop(&mut self) {
-            if let Some(path) = self.0.map(|slot| slot.swap(ptr::null_mut(), SeqCst))
-                && !path.is_null()
-            {
-                // SAFETY: it came from `into_raw`, and the swap made it ours alone.
-                drop(unsafe { CString::from_raw(path) });
+    /// From now on a request to end first deletes the unfinished files and clears the progress bar.
+    /// That takes a thread, which a small run that needs neither is spared.
+    pub fn clean_up_on_exit() {
+        static START: Once = Once::new();
+        START.call_once(|| {
+            let Ok(mut signals) = Signals::new(requests_to_end()) else { return };
+            let watch = move || signals.forever().next().map(end);
+            if thread::Builder::new().spawn(watch).is_ok() {
+                EXITS_AT_ONCE.store(false, SeqCst);
             }
-        }
-    }
-
-    pub fn install() {
-        let handler = on_signal as extern "C" fn(c_int) as libc::sighandler_t;
-        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGBUS] {
-            // SAFETY: the handler uses only atomics and async-signal-safe calls.
-            unsafe {
-                // What `nohup` or a shell's `&` has set aside stays so.
-                if libc::signal(signal, handler) == libc::SIG_IGN {
-                    libc::signal(signal, libc::SIG_IGN);
-                }
-            }
-        }
-        // SAFETY: ignoring a signal runs no code. A write past the file size limit then fails as
-        // one to a full disk does.
-        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+        });
     }
 
     /// From now on a request to end only calls [`process::interrupt`], so that the command can
     /// end its programs, delete their builds and say how far it got.
     pub fn end_gently() {
         IS_GENTLE.store(true, SeqCst);
-        // SAFETY: as in `install`.
-        unsafe { libc::signal(libc::SIGALRM, on_signal as extern "C" fn(_) as libc::sighandler_t) };
+        clean_up_on_exit();
     }
 
-    extern "C" fn on_signal(signal: c_int) {
-        if IS_GENTLE.load(SeqCst) && !matches!(signal, libc::SIGBUS | libc::SIGALRM) {
-            if !process::is_interrupted() {
-                process::interrupt();
-                // SAFETY: it is async-signal-safe, and touches no memory.
-                unsafe { libc::alarm(GRACE_SECONDS) };
-            }
-            return;
+    fn end(signal: c_int) {
+        let is_gentle = IS_GENTLE.load(SeqCst);
+        if is_gentle {
+            process::interrupt();
+            thread::sleep(GRACE);
         }
-        const TRUNCATED: &str = "error: an input file was truncated while it was being read\n";
-        // SAFETY: these calls are async-signal-safe, the message outlives its write, and each path
-        // is a C string that the swap made ours alone.
-        unsafe {
+        output::discard_drafts();
+        terminal::clear_for_exit();
+        low_level::exit(if is_gentle { Status::Interrupted as c_int } else { status_of(signal) });
+    }
+
+    fn status_of(signal: c_int) -> c_int {
+        128 + signal
+    }
+
+    /// What `nohup` or a shell's `&` has set aside stays so.
+    #[expect(unsafe_code, reason = "no safe interface tells whether a signal is ignored")]
+    fn requests_to_end() -> impl Iterator<Item = c_int> {
+        [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| {
+            // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only
+            // writes the current one there.
+            unsafe {
+                let mut current: libc::sigaction = mem::zeroed();
+                libc::sigaction(signal, ptr::null(), &mut current);
+                current.sa_sigaction != libc::SIG_IGN
+            }
+        })
+    }
+
+    /// Ends the process from within the handler, since the thread that got `signal` cannot go on.
+    #[expect(unsafe_code, reason = "a handler that never returns has no safe interface")]
+    fn exit_on(signal: c_int, message: &'static str) -> io::Result<()> {
+        static IS_EXITING: AtomicBool = AtomicBool::new(false);
+        let handler = move || {
             // Several threads may fault at once; the first one ends the process.
-            while IS_ENDING.swap(true, SeqCst) && signal == libc::SIGBUS {
-                libc::pause();
+            while IS_EXITING.swap(true, SeqCst) {
+                thread::sleep(GRACE);
             }
-            for path in LITTER.iter().map(|slot| slot.swap(ptr::null_mut(), SeqCst)) {
-                if !path.is_null() {
-                    libc::unlink(path);
-                }
-            }
-            if signal == libc::SIGBUS {
-                libc::write(libc::STDERR_FILENO, TRUNCATED.as_ptr().cast(), TRUNCATED.len());
-                libc::_exit(Status::Failure as c_int);
-            }
-            libc::_exit(if matches!(signal, libc::SIGINT | libc::SIGALRM) {
-                Status::Interrupted as c_int
-            } else {
-                128 + signal
-            });
-        }
+            output::discard_drafts();
+            rustix::io::write(io::stderr(), message.as_bytes()).ok();
+            low_level::exit(Status::Failure as c_int);
+        };
+        // SAFETY: the handler waits for no lock without a bound. It could allocate only for a very
+        // long path, and neither signal arises inside the allocator. It never returns, so no
+        // interrupted code sees what it has done.
+        unsafe { low_level::register(signal, handler) }.map(drop)
     }
 }
 
 /// Elsewhere a mapped file cannot be truncated, and an interrupt leaves its draft behind.
 #[cfg(not(unix))]
 mod elsewhere {
-    pub struct Litter;
-
-    impl Litter {
-        pub fn new(_: &std::path::Path) -> Self {
-            Self
-        }
+    pub fn install() -> std::io::Result<()> {
+        Ok(())
     }
 
-    pub fn install() {}
+    pub fn clean_up_on_exit() {}
+
+    pub fn is_interrupted() -> bool {
+        false
+    }
 }

@@ -1,18 +1,30 @@
-//! Exit statuses, and the messages that go with them.
+//! The one place that decides the exit status.
+//!
+//! A command tells an [`Outcome`] of each finding and each error as it meets them. Whatever ends
+//! the command afterwards, the status is never better than the worst of those.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use grundy::error::Fault;
+use grundy::error::{Counted, Fault, MachineFault};
+use grundy::input::Name;
+use grundy::output::{self, Refusal};
+use grundy::suite::Suite;
 use grundy::{CaseError, InputError};
+
+use crate::signals;
 
 pub const NO_TEST: &str =
     "no test found; `grundy verify --list-others` shows the files that were passed over";
 
+/// How many strangers a note names.
+const MAX_STRANGERS_NAMED: usize = 5;
+
 /// How a command went. Of two, the greater is the worse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    #[default]
     Success = 0,
     /// A wrong answer, a bad test or a counterexample.
     Finding = 1,
@@ -21,33 +33,107 @@ pub enum Status {
     Interrupted = 130,
 }
 
-impl Status {
-    /// The status after an input that was to be solved has failed.
-    pub fn of(error: &InputError) -> Self {
-        match error.fault {
-            Fault::Case(CaseError::Disagreement { .. }) => Self::Finding,
-            _ => Self::Failure,
-        }
-    }
-
-    /// Prints the error that ended a command. A reader that has stopped listening is none.
-    pub fn report(error: anyhow::Error) -> Self {
-        let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-        if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-            return Self::Success;
-        }
-        print_error(format_args!("{error:#}"));
-        Self::Failure
-    }
-}
-
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
         Self::from(status as u8)
     }
 }
 
-/// Prints an error.
+/// What a command has met so far.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    worst: Status,
+    only_prints: bool,
+}
+
+impl Outcome {
+    /// Notes a wrong answer, a bad test, a counterexample or a regression.
+    pub fn finding(&mut self) {
+        self.worst = self.worst.max(Status::Finding);
+    }
+
+    /// Prints an error that the command goes on after.
+    pub fn error(&mut self, error: &anyhow::Error) {
+        let advice = match error.downcast_ref() {
+            Some(output::Error::Refused { reason: Refusal::Differs, .. }) => {
+                "; pass --force to replace it"
+            }
+            _ => "",
+        };
+        print_error(format_args!("{error:#}{advice}"));
+        self.worst = self.worst.max(Status::Failure);
+    }
+
+    /// Prints why an input that the command needs has no answers.
+    pub fn input_error(&mut self, name: impl Display, error: &InputError) {
+        print_error(format_args!("{name}: {error}"));
+        self.worst = self.worst.max(match error.fault {
+            // This is what `--method both` looks for.
+            Fault::Machine(MachineFault::Unsolved(CaseError::Disagreement { .. })) => {
+                Status::Finding
+            }
+            _ => Status::Failure,
+        });
+    }
+
+    /// Says that the command has nothing more to check and no file still to write. From here on, a
+    /// reader that closes the pipe has seen all that it wants, and that is no error.
+    pub fn only_prints_from_here(&mut self) {
+        self.only_prints = true;
+    }
+
+    /// Whether there has been no finding and no error.
+    pub fn is_clean(&self) -> bool {
+        self.worst == Status::Success
+    }
+
+    /// The status of a command that has ended like this.
+    pub fn conclude(mut self, end: anyhow::Result<()>) -> Status {
+        match end {
+            Ok(()) => {}
+            Err(error) if is_closed_pipe(&error) && (self.only_prints || !self.is_clean()) => {}
+            Err(error) if is_closed_pipe(&error) => {
+                self.error(&error.context("the output was closed before the work was done"));
+            }
+            Err(error) if is_interruption(&error) => {}
+            Err(error) => self.error(&error),
+        }
+        if signals::is_interrupted() { Status::Interrupted } else { self.worst }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(unix)]
+fn is_interruption(error: &anyhow::Error) -> bool {
+    signals::is_interrupted()
+        && matches!(error.downcast_ref(), Some(grundy::process::Error::Stopped))
+}
+
+#[cfg(not(unix))]
+fn is_interruption(_: &anyhow::Error) -> bool {
+    false
+}
+
+/// Names the files that were passed over although nothing says that they are no tests.
+pub fn mention_strangers(suite: &Suite) {
+    let strangers = suite.strangers();
+    if strangers.is_empty() {
+        return;
+    }
+    let mut names: Vec<_> =
+        strangers.iter().take(MAX_STRANGERS_NAMED).map(Name::to_string).collect();
+    if strangers.len() > MAX_STRANGERS_NAMED {
+        names.push(format!("and {} more", strangers.len() - MAX_STRANGERS_NAMED));
+    }
+    let count = Counted(strangers.len() as u64, "other file");
+    print_note(format_args!("note: passed over {count}: {}", names.join(", ")));
+}
+
+/// Prints an error. It is for [`Outcome`] to say what that does to the status.
 pub fn print_error(message: impl Display) {
     print_note(format_args!("error: {message}"));
 }

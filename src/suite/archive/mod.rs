@@ -1,18 +1,30 @@
 //! Reads the members of each kind of archive. Nothing is extracted to disk.
 
+mod identify;
 mod seven_z;
+mod sparse;
 mod tar;
 mod zip;
 
 use std::collections::HashMap;
 use std::io::{self, Read};
 
-use super::entry::Entry;
-use super::layout;
-use super::portion::Portion;
-use super::walk::{Stop, Walker};
-use crate::input::{Bytes, Source, Stream};
+pub(super) use identify::identify;
 
+use super::claim::Claim;
+use super::content::Opened;
+use super::disk::no_file;
+use super::entry::Entry;
+use super::portion::Portion;
+use super::walk::Walker;
+use super::{Found, names};
+use crate::error::ReadError;
+use crate::input::{Archive, Bytes, Source, Stream};
+
+/// The most archives that a file may lie in.
+const MAX_DEPTH: usize = 3;
+/// The most megabytes of a zip or 7z that are buffered, when it cannot be mapped.
+const MAX_BUFFERED_MB: u64 = 256;
 /// A member up to this long is copied out of a stream, so that it can share a job with others.
 const MOST_COPIED: u64 = 256 << 10;
 /// The most links that are followed from one member.
@@ -25,7 +37,69 @@ enum Stored<T> {
     Link(Vec<u8>),
 }
 
+/// Why the walk through an archive ended early.
+enum Stop<E> {
+    Visitor(E),
+    Archive(io::Error),
+}
+
+impl<E> From<io::Error> for Stop<E> {
+    fn from(error: io::Error) -> Self {
+        Self::Archive(error)
+    }
+}
+
 impl<E> Walker<'_, E> {
+    /// Visits the members of an archive, and then its error if it cannot be read to its end.
+    pub(super) fn archive(
+        &mut self,
+        kind: Archive,
+        entry: Entry,
+        opened: Opened<'_>,
+        portion: Portion,
+    ) -> Result<(), E> {
+        // What is read once cannot be listed first, and an archive named like an input has been
+        // given to one shard unopened.
+        let is_divisible =
+            !matches!(opened.source, Source::Stream(_)) && entry.claim != Claim::INPUT;
+        let portion = match portion {
+            _ if is_divisible => portion,
+            _ if portion.has_middle() => Portion::ALL,
+            _ => return Ok(()),
+        };
+        match self.read_archive(kind, &entry, opened, portion) {
+            Ok(()) => Ok(()),
+            Err(Stop::Visitor(error)) => Err(error),
+            Err(Stop::Archive(error)) => {
+                let is_part = names::is_named_like_part(entry.name.as_bytes());
+                (self.visit)(Found::Unreadable(entry.name, if is_part { split() } else { error }))
+            }
+        }
+    }
+
+    fn read_archive(
+        &mut self,
+        kind: Archive,
+        entry: &Entry,
+        opened: Opened<'_>,
+        portion: Portion,
+    ) -> Result<(), Stop<E>> {
+        if entry.depth == MAX_DEPTH {
+            let reason = format!("archives are nested more than {MAX_DEPTH} deep");
+            return Err(io::Error::other(reason).into());
+        }
+        match kind {
+            Archive::Zip => self.zip(entry, &buffered(opened.source)?, portion),
+            Archive::SevenZ => self.seven_z(entry, buffered(opened.source)?, portion),
+            Archive::Tar => self.tar(entry, opened, portion),
+            Archive::Rar => {
+                let advice =
+                    "RAR archives are not supported; unpack it, or repack it as zip, 7z or tar";
+                Err(io::Error::other(advice).into())
+            }
+        }
+    }
+
     /// Visits the members of a mapped or buffered archive, in natural order.
     fn members<T>(
         &mut self,
@@ -46,7 +120,7 @@ impl<E> Walker<'_, E> {
             }
             let open = || match &stored[target] {
                 Stored::File(file) => open(file),
-                Stored::Link(_) => Err(bad_link("it is a link to no file in the archive")),
+                Stored::Link(_) => Err(dead_link()),
             };
             self.file(entry, portion, open).map_err(Stop::Visitor)?;
             if resident > 4 * Bytes::LEASE_LEN as u64 {
@@ -74,9 +148,10 @@ fn follow_links<T>(archive: &Entry, listing: &[(Entry, Stored<T>)]) -> Vec<usize
 
 /// Where a symbolic link at `path` leads, from the archive's top. One that leaves it leads nowhere.
 fn link_target(path: &[u8], target: &[u8]) -> Vec<u8> {
-    let mut parts: Vec<_> = layout::components(path).filter(|part| *part != b".").collect();
+    let (path, target) = (names::with_forward_slashes(path), names::with_forward_slashes(target));
+    let mut parts: Vec<_> = names::components(&path).filter(|part| *part != b".").collect();
     parts.pop();
-    for part in layout::components(target) {
+    for part in names::components(&target) {
         match part {
             b"." => {}
             b".." if parts.pop().is_some() => {}
@@ -87,8 +162,24 @@ fn link_target(path: &[u8], target: &[u8]) -> Vec<u8> {
     parts.join(&b'/')
 }
 
-fn bad_link(reason: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::NotFound, reason)
+fn dead_link() -> io::Error {
+    no_file("it is a link to no file in the archive")
+}
+
+/// The error for a link that may be fine, but that cannot be followed in this kind of archive.
+fn unfollowed_link(reason: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::NotFound, ReadError::Unsupported(reason.into()))
+}
+
+/// All of an archive that must be read from its end.
+fn buffered(source: Source<'static, '_>) -> io::Result<Bytes<'static>> {
+    source.into_bytes(MAX_BUFFERED_MB << 20).map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => io::Error::other(format!(
+            "a zip or 7z that is piped, compressed, inside another archive or not to be mapped is \
+             limited to {MAX_BUFFERED_MB} MB; give it as a file of its own, or unpack it"
+        )),
+        _ => error,
+    })
 }
 
 /// A member of `len` bytes, from an archive that is read in order.
@@ -104,4 +195,21 @@ fn in_passing<'r>(member: impl Read + 'r, len: u64) -> io::Result<Source<'static
 
 fn encrypted() -> io::Error {
     io::Error::other("the archive is encrypted; unpack it, or repack it without a password")
+}
+
+fn split() -> io::Error {
+    io::Error::other("it is one part of a split archive; join the parts, or unpack them")
+}
+
+/// The error for bytes outside an archive, which may hold more tests.
+fn joined(format: &str) -> io::Error {
+    io::Error::other(format!(
+        "there is other data outside the {format} archive, as when archives are joined with `cat`; \
+         give each as a file of its own"
+    ))
+}
+
+/// Checks that nothing but padding follows the end of an archive.
+fn check_rest(format: &str, mut rest: impl io::BufRead) -> io::Result<()> {
+    if crate::input::skip_zeros(&mut rest)? { Err(joined(format)) } else { Ok(()) }
 }

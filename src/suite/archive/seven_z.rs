@@ -4,19 +4,20 @@ use std::io::{self, ErrorKind};
 
 use sevenz_rust2::{Archive, ArchiveEntry, BlockDecoder, Error, Password};
 
-use super::{Entry, Portion, Stop, Walker, bad_link, encrypted, in_passing};
+use super::{Entry, Portion, Stop, Walker, check_rest, encrypted, in_passing, unfollowed_link};
 use crate::input::{Bytes, Checked, Reader, Source, damage};
 
 const FORMAT: &str = "7z";
+const SIGNATURE: &[u8] = b"7z\xbc\xaf\x27\x1c";
 
 impl<E> Walker<'_, E> {
-    pub(in crate::suite) fn seven_z(
+    pub(super) fn seven_z(
         &mut self,
         archive: &Entry,
         bytes: Bytes<'static>,
         portion: Portion,
     ) -> Result<(), Stop<E>> {
-        let (mut reader, password) = (Reader::new(bytes), Password::empty());
+        let (mut reader, password) = (Reader::new(bytes.clone()), Password::empty());
         let index = Archive::read(&mut reader, &password).map_err(explain)?;
         if (0..index.files.len()).any(|at| index.is_file_encrypted(at)) {
             return Err(encrypted().into());
@@ -42,7 +43,9 @@ impl<E> Walker<'_, E> {
                         |((_, at), _): &&((Entry, usize), _)| std::ptr::eq(file, &index.files[*at]);
                     if let Some(((entry, _), portion)) = members.next_if(is_next) {
                         visited = self.file(entry.clone(), *portion, || match is_link(file) {
-                            true => Err(bad_link("it is a link, which a 7z cannot follow")),
+                            true => Err(unfollowed_link(
+                                "it is a link, which cannot be followed in a 7z",
+                            )),
                             false => in_passing(
                                 Checked::new(FORMAT, Explained(content)).with_len(file.size),
                                 file.size,
@@ -60,8 +63,28 @@ impl<E> Walker<'_, E> {
                 self.file(entry.clone(), *portion, empty).map_err(Stop::Visitor)?;
             }
         }
-        Ok(first_error.map_err(explain)?)
+        first_error.map_err(explain)?;
+        let end = archive_len(&bytes).map_or(bytes.len(), |len| bytes.len().min(len as usize));
+        Ok(check_rest(FORMAT, &bytes[end..])?)
     }
+}
+
+/// Where the archive starts in a self-extracting one.
+pub(super) fn find_start(bytes: &[u8]) -> Option<usize> {
+    /// 7-Zip's own programs for this are a few hundred kilobytes long.
+    const MAX_PROGRAM_LEN: usize = 2 << 20;
+    (0..bytes.len().min(MAX_PROGRAM_LEN)).find(|&at| archive_len(&bytes[at..]).is_some())
+}
+
+/// The length of the archive that `bytes` start with, if they start with a sound header.
+///
+/// That header is a signature, a version, a checksum of the rest, and then where the index lies:
+/// its offset from the header's end, and its length.
+fn archive_len(bytes: &[u8]) -> Option<u64> {
+    let header = bytes.first_chunk::<32>().filter(|header| header.starts_with(SIGNATURE))?;
+    let is_sound = crc32fast::hash(&header[12..]).to_le_bytes() == header[8..12];
+    let number = |at: usize| header[at..].first_chunk().copied().map(u64::from_le_bytes);
+    is_sound.then_some(header.len() as u64)?.checked_add(number(12)?)?.checked_add(number(20)?)
 }
 
 /// Each member with its index. Those of one block stay together, where the first of them sorts.
@@ -112,6 +135,7 @@ fn explain(error: Error) -> io::Error {
         Error::UnsupportedCompressionMethod(method) => {
             unsupported(format!("its method is {method}; repack it with LZMA2"))
         }
+        Error::MaxMemLimited { .. } => ErrorKind::OutOfMemory.into(),
         Error::Unsupported(reason) => unsupported(reason.into_owned()),
         Error::ChecksumVerificationFailed | Error::NextHeaderCrcMismatch => {
             io::Error::other("bad checksum")

@@ -1,145 +1,339 @@
 //! Tar archives: in natural order if mapped, and in stored order if compressed or piped.
 
 use std::cell::Cell;
-use std::io::{self, ErrorKind, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufReader, ErrorKind, Read};
+use std::ops::{ControlFlow, Range};
 
 use tar::{Archive, EntryType};
 
-use super::{Entry, Portion, Stop, Stored, Walker, bad_link, in_passing, link_target};
-use crate::input::{Bytes, Checked, Reader, Source, Stream, damage};
+use super::sparse::Sparse;
+use super::{Entry, Opened, Portion, Stop, Stored, Walker};
+use super::{check_rest, dead_link, follow_links, in_passing, link_target, split, unfollowed_link};
+use crate::input::{Bytes, Checked, Packed, Reader, Source, Stream, damage};
 use crate::suite::Found;
 
 const FORMAT: &str = "tar";
 /// Headers and contents are padded to this length, and a block of zeros follows the last.
 const BLOCK: u64 = 512;
+/// Where a header says what kind of member it is for.
+const TYPE_OFFSET: usize = 156;
+
+/// What a header says of a file or a link.
+struct Header {
+    entry: Entry,
+    stored: Stored<()>,
+    sparse: Option<Sparse>,
+}
+
+/// A tar that is read from its start to its end, perhaps several times.
+struct Tape<'a> {
+    archive: &'a Entry,
+    /// How many bytes come before the first member.
+    start: u64,
+}
 
 impl<E> Walker<'_, E> {
-    pub(in crate::suite) fn tar(
+    pub(super) fn tar(
         &mut self,
         archive: &Entry,
-        source: Source<'static, '_>,
+        opened: Opened<'_>,
         portion: Portion,
     ) -> Result<(), Stop<E>> {
-        match source {
-            Source::Bytes(bytes) => self.mapped_tar(archive, &bytes, portion),
-            Source::Packed(packed) if !portion.is_all() => {
-                let mut listing = Vec::new();
-                let list = |entry, _: &mut dyn Read, _| {
-                    listing.push((entry, ()));
-                    Ok(())
-                };
-                // The second reading meets the same error, after the members before it.
-                each_member::<E>(archive, packed.open(), list).ok();
-                let portions = self.divide(portion, &listing);
-                self.streamed_tar(archive, packed.open(), portions.into_iter())
-            }
-            source => {
-                self.streamed_tar(archive, source.into_stream(), std::iter::repeat(Portion::ALL))
-            }
+        // The label that `tar -V` writes has no size, which the tar crate takes for damage.
+        let has_label = opened.head.get(TYPE_OFFSET) == Some(&b'V');
+        let tape = Tape { archive, start: if has_label { BLOCK } else { 0 } };
+        match opened.source {
+            Source::Bytes(bytes) => self.mapped_tar(&tape, bytes, portion),
+            Source::Packed(packed) => self.packed_tar(&tape, &packed, portion),
+            Source::Stream(stream) => self.piped_tar(&tape, stream),
         }
     }
 
     fn mapped_tar(
         &mut self,
-        archive: &Entry,
-        bytes: &Bytes<'static>,
+        tape: &Tape<'_>,
+        whole: Bytes<'static>,
         portion: Portion,
     ) -> Result<(), Stop<E>> {
+        let bytes = whole.slice(whole.len().min(tape.start as usize)..whole.len());
         let mut tar = Archive::new(Reader::new(bytes.clone()));
-        let (mut listing, mut end) = (Vec::new(), 0);
-        let listed =
-            tar.entries_with_seek()?.try_for_each(|member| {
-                let member = member?;
-                let start = member.raw_file_position();
-                end = start.saturating_add(member.header().entry_size()?.max(member.size()));
-                listing.extend(describe(archive, &member).map(|(entry, link)| {
-                    (entry, link.map_or(Stored::File(start..end), Stored::Link))
-                }));
-                io::Result::Ok(())
-            });
-        let is_cut = end.saturating_add(BLOCK) > bytes.len() as u64 / BLOCK * BLOCK;
-        let cut_off = || damage(FORMAT, ErrorKind::UnexpectedEof.into());
-        self.members((archive, bytes), listing, portion, |range| {
+        let (mut listing, mut end, mut has_holes) = (Vec::new(), 0, false);
+        let listed = tar.entries_with_seek()?.try_for_each(|member| {
+            let mut member = member?;
+            let start = member.raw_file_position();
+            end = start.saturating_add(member.size());
+            has_holes |= member.header().entry_type() == EntryType::GNUSparse;
+            if let Some(Header { entry, stored, sparse }) = tape.describe(&mut member)? {
+                has_holes |= sparse.is_some();
+                listing.push((entry, stored.with_file(start..end)));
+            }
+            io::Result::Ok(())
+        });
+        if has_holes {
+            // A sparse member is not one stretch of the map, so it has to be read through.
+            let len = whole.len() as u64;
+            let packed = Packed::new(len, move || Stream::new(Reader::new(whole.clone())));
+            return self.packed_tar(tape, &packed, portion);
+        }
+        self.members((tape.archive, &bytes), listing, portion, |range: &Range<u64>| {
             match range.end <= bytes.len() as u64 {
                 true => Ok(Source::Bytes(bytes.slice(range.start as usize..range.end as usize))),
                 false => Err(cut_off()),
             }
         })?;
-        Ok(if is_cut { Err(cut_off()) } else { listed.map_err(|error| damage(FORMAT, error)) }?)
+        if end.saturating_add(BLOCK) > bytes.len() as u64 / BLOCK * BLOCK {
+            return Err(cut_off().into());
+        }
+        listed.map_err(|error| damage(FORMAT, error))?;
+        Ok(check_rest(FORMAT, &bytes[end.next_multiple_of(BLOCK) as usize..])?)
     }
 
-    fn streamed_tar(
-        &mut self,
-        archive: &Entry,
-        stream: Stream<'_>,
-        mut portions: impl Iterator<Item = Portion>,
-    ) -> Result<(), Stop<E>> {
+    fn piped_tar(&mut self, tape: &Tape<'_>, stream: Stream<'_>) -> Result<(), Stop<E>> {
         let is_dry = stream.probe();
-        each_member(archive, stream, |entry, member, is_link| {
-            let Some(portion) = portions.next() else { return Ok(()) };
+        tape.each_member(stream, |header, content| {
+            let Header { entry, stored, sparse } = header;
             let len = entry.len;
-            self.file(entry, portion, || match is_link {
-                true => {
-                    Err(bad_link("it is a link, which a compressed or piped tar cannot follow"))
-                }
-                false => in_passing(Checked::new(FORMAT, member).with_len(len), len),
+            self.file(entry, Portion::ALL, || match stored {
+                Stored::File(()) => open_member(content, len, sparse),
+                Stored::Link(_) => Err(unfollowed_link(
+                    "it is a link, which cannot be followed in a tar that is read only once",
+                )),
             })?;
-            if is_dry() { (self.visit)(Found::Pause) } else { Ok(()) }
+            if is_dry() {
+                (self.visit)(Found::Pause)?;
+            }
+            Ok(ControlFlow::Continue(()))
         })
     }
-}
 
-/// Reads a tar to its very end, where the checksum of its compression is.
-fn each_member<E>(
-    archive: &Entry,
-    stream: Stream<'_>,
-    mut visit: impl FnMut(Entry, &mut dyn Read, bool) -> Result<(), E>,
-) -> Result<(), Stop<E>> {
-    let has_checksum = stream.has_checksum();
-    let has_ended = Cell::new(false);
-    let mut tar = Archive::new(io::BufReader::with_capacity(32 << 10, Watched(stream, &has_ended)));
-    let walked = tar.entries()?.try_for_each(|member| {
-        let mut member = member?;
-        let Some((entry, link)) = describe(archive, &member) else { return Ok(()) };
-        visit(entry, &mut member, link.is_some()).map_err(Stop::Visitor)
-    });
-    // The library takes a missing end marker for the end.
-    let is_cut = has_ended.get();
-    if matches!(walked, Ok(())) || (has_checksum && matches!(walked, Err(Stop::Archive(_)))) {
-        io::copy(&mut tar.into_inner(), &mut io::sink())?;
-    }
-    match walked {
-        Ok(()) | Err(Stop::Archive(_)) if is_cut => {
-            Err(damage(FORMAT, ErrorKind::UnexpectedEof.into()).into())
+    /// Visits the files, and then the links, for whose targets it goes through the tar again.
+    fn packed_tar(
+        &mut self,
+        tape: &Tape<'_>,
+        packed: &Packed,
+        portion: Portion,
+    ) -> Result<(), Stop<E>> {
+        let mut plan = (!portion.is_all()).then(|| self.plan(tape, packed, portion));
+        let (mut file_portions, mut has_links) =
+            (plan.as_ref().map(|plan| plan.files.iter()), false);
+        tape.each_member(packed.open(), |Header { entry, stored, sparse }, content| {
+            if matches!(stored, Stored::Link(_)) {
+                has_links = true;
+            } else if let Some(&portion) =
+                file_portions.as_mut().map_or(Some(&Portion::ALL), Iterator::next)
+            {
+                let len = entry.len;
+                self.file(entry, portion, || open_member(content, len, sparse))?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if has_links {
+            let plan = plan.take().unwrap_or_else(|| self.plan(tape, packed, portion));
+            self.links(tape, packed, plan.links)?;
         }
-        Err(Stop::Archive(error)) => Err(damage(FORMAT, error).into()),
-        walked => walked,
+        Ok(())
     }
-}
 
-/// The entry of a file or link, and where the link leads.
-fn describe(
-    archive: &Entry,
-    member: &tar::Entry<'_, impl Read>,
-) -> Option<(Entry, Option<Vec<u8>>)> {
-    let (path, target) = (member.path_bytes(), member.link_name_bytes().unwrap_or_default());
-    let link = match member.header().entry_type() {
-        EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse
-            if !path.ends_with(b"/") =>
+    /// Lists a tar, and divides its members among the shards in the order in which they are visited.
+    fn plan(&self, tape: &Tape<'_>, packed: &Packed, portion: Portion) -> Plan {
+        let mut listing = Vec::new();
+        let list = |header: Header, _: &mut dyn Read| {
+            listing.push((header.entry, header.stored));
+            Ok::<_, ()>(ControlFlow::Continue(()))
+        };
+        // The reading that visits the members meets the same error, after those before it.
+        tape.each_member(packed.open(), list).ok();
+        let ends = follow_links(tape.archive, &listing);
+        let is_file: Vec<_> =
+            listing.iter().map(|(_, it)| matches!(it, Stored::File(()))).collect();
+        let mut members: Vec<_> = (listing.into_iter().zip(ends))
+            .map(|((entry, stored), end)| (entry, (matches!(stored, Stored::Link(_)), end)))
+            .collect();
+        members.sort_by_key(|&(_, place)| place);
+
+        let mut plan = Plan::default();
+        for (portion, (entry, (is_link, end))) in
+            self.divide(portion, &members).into_iter().zip(members)
         {
-            None
+            match is_link {
+                true => plan.links.push_back(Link {
+                    entry,
+                    portion,
+                    target: is_file[end].then_some(end),
+                }),
+                false => plan.files.push(portion),
+            }
         }
-        EntryType::Link => Some(target.into_owned()),
-        EntryType::Symlink => Some(link_target(&path, &target)),
-        _ => return None,
+        plan
+    }
+
+    /// Visits links that are sorted by their targets. One reading serves them all, unless a target
+    /// that is too long to copy has several.
+    fn links(
+        &mut self,
+        tape: &Tape<'_>,
+        packed: &Packed,
+        links: VecDeque<Link>,
+    ) -> Result<(), Stop<E>> {
+        let (mut links, unread): (VecDeque<_>, VecDeque<_>) = links
+            .into_iter()
+            .partition(|link| link.target.is_some() && self.opens(&link.entry, link.portion));
+        while !links.is_empty() {
+            let (links_before, mut next_index) = (links.len(), 0..);
+            tape.each_member(packed.open(), |header, content| {
+                let index = next_index.next();
+                let mut next_link = || links.pop_front_if(|link| link.target == index);
+                let Some(Link { entry, portion, .. }) = next_link() else {
+                    return Ok(ControlFlow::Continue(()));
+                };
+                let source = open_member(content, header.entry.len, header.sparse);
+                let copy = match &source {
+                    Ok(Source::Bytes(bytes)) => Some(bytes.clone()),
+                    _ => None,
+                };
+                self.file(entry, portion, || source)?;
+                while let Some(copy) = &copy
+                    && let Some(Link { entry, portion, .. }) = next_link()
+                {
+                    self.file(entry, portion, || Ok(Source::Bytes(copy.clone())))?;
+                }
+                let has_more_ahead = links.front().is_some_and(|link| link.target > index);
+                Ok(if has_more_ahead { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            })?;
+            if links.len() == links_before {
+                return Err(io::Error::other("the archive changed while it was being read").into());
+            }
+        }
+        for Link { entry, portion, .. } in unread {
+            self.file(entry, portion, || Err(dead_link())).map_err(Stop::Visitor)?;
+        }
+        Ok(())
+    }
+}
+
+/// What a shard takes of each member of a compressed tar.
+#[derive(Default)]
+struct Plan {
+    /// In stored order.
+    files: Vec<Portion>,
+    links: VecDeque<Link>,
+}
+
+struct Link {
+    entry: Entry,
+    portion: Portion,
+    /// The index of the file that it leads to, among the files and links, if it leads to one.
+    target: Option<usize>,
+}
+
+impl Tape<'_> {
+    /// Visits each file and link. Unless the visitor breaks off, it reads to the very end, where
+    /// the checksum of the compression is.
+    fn each_member<E>(
+        &self,
+        stream: Stream<'_>,
+        mut visit: impl FnMut(Header, &mut dyn Read) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), Stop<E>> {
+        let has_checksum = stream.has_checksum();
+        let has_ended = Cell::new(false);
+        let mut reader = BufReader::with_capacity(32 << 10, EndWatcher(stream, &has_ended));
+        io::copy(&mut (&mut reader).take(self.start), &mut io::sink())?;
+        let mut tar = Archive::new(reader);
+        let mut failure = None;
+        for member in tar.entries()? {
+            let described = member.and_then(|mut member| Ok((self.describe(&mut member)?, member)));
+            match described {
+                Ok((None, _)) => {}
+                Ok((Some(header), mut member)) => {
+                    if visit(header, &mut member).map_err(Stop::Visitor)?.is_break() {
+                        return Ok(());
+                    }
+                }
+                Err(error) => {
+                    failure = Some(damage(FORMAT, error));
+                    break;
+                }
+            }
+        }
+        // The library takes a missing end marker for the end.
+        let is_cut = has_ended.get();
+        let mut rest = tar.into_inner();
+        let verdict = match failure {
+            _ if is_cut => Err(cut_off()),
+            Some(error) => Err(error),
+            None => check_rest(FORMAT, &mut rest),
+        };
+        // Damage to the compressed data garbles the tar first, but is the error to report.
+        if verdict.is_err() && has_checksum {
+            io::copy(&mut rest, &mut io::sink())?;
+        }
+        Ok(verdict?)
+    }
+
+    /// What a header says, unless it is for a folder, for junk or for nothing new.
+    fn describe(&self, member: &mut tar::Entry<'_, impl Read>) -> io::Result<Option<Header>> {
+        let kind = member.header().entry_type();
+        match kind.as_byte() {
+            // Folders, GNU's incremental ones too; labels; and headers for the whole archive.
+            b'5' | b'D' | b'V' | b'g' => return Ok(None),
+            // The rest of a file that the previous volume began.
+            b'M' => return Err(split()),
+            _ => {}
+        }
+        let sparse = Sparse::of(member)?;
+        let real_name = sparse.as_ref().and_then(|sparse| sparse.name.clone());
+        let path = real_name.unwrap_or_else(|| member.path_bytes().into_owned());
+        let len = sparse.as_ref().map_or(member.size(), |sparse| sparse.len);
+        let entry = self.archive.member(&path, len).filter(|_| !path.ends_with(b"/"));
+        let Some(entry) = entry else { return Ok(None) };
+        let target = member.link_name_bytes().unwrap_or_default();
+        let stored = match kind {
+            // GNU tar stores a file that it is given twice as a link to itself.
+            EntryType::Link
+                if self.archive.member(&target, 0).is_some_and(|it| it.name == entry.name) =>
+            {
+                return Ok(None);
+            }
+            EntryType::Link => Stored::Link(target.into_owned()),
+            EntryType::Symlink => Stored::Link(link_target(&path, &target)),
+            EntryType::Char | EntryType::Block | EntryType::Fifo => Stored::Link(Vec::new()),
+            // POSIX has any unknown kind read as a regular file.
+            _ => Stored::File(()),
+        };
+        Ok(Some(Header { entry, stored, sparse }))
+    }
+}
+
+impl Stored<()> {
+    fn with_file<T>(self, file: T) -> Stored<T> {
+        match self {
+            Self::File(()) => Stored::File(file),
+            Self::Link(target) => Stored::Link(target),
+        }
+    }
+}
+
+fn open_member<'r>(
+    content: &'r mut dyn Read,
+    len: u64,
+    sparse: Option<Sparse>,
+) -> io::Result<Source<'static, 'r>> {
+    let content: Box<dyn Read> = match sparse {
+        Some(sparse) => Box::new(sparse.expand(content).map_err(|error| damage(FORMAT, error))?),
+        None => Box::new(content),
     };
-    Some((archive.member(&path, member.size())?, link))
+    in_passing(Checked::new(FORMAT, content).with_len(len), len)
+}
+
+fn cut_off() -> io::Error {
+    damage(FORMAT, ErrorKind::UnexpectedEof.into())
 }
 
 /// A reader that notes when it reaches its end.
-struct Watched<'a, R>(R, &'a Cell<bool>);
+struct EndWatcher<'a, R>(R, &'a Cell<bool>);
 
-impl<R: Read> Read for Watched<'_, R> {
+impl<R: Read> Read for EndWatcher<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.0.read(buffer)?;
         self.1.set(len == 0 && !buffer.is_empty());

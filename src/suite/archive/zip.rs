@@ -4,8 +4,10 @@ use std::io::{self, BufRead, ErrorKind, Read};
 
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
-use super::{Entry, Portion, Stop, Stored, Walker, encrypted, link_target};
-use crate::input::{Bytes, Checked, Codec, Packed, Reader, Source, Stream, damage};
+use super::{Entry, Portion, Stop, Stored, Walker};
+use super::{check_rest, encrypted, joined, link_target, split};
+use crate::input::{Bytes, Checked, Codec, Container, Packed, Reader, Source, Stream, damage};
+use crate::suite::names;
 
 const FORMAT: &str = "zip";
 const LONGEST_LINK: u64 = 4 << 10;
@@ -19,21 +21,25 @@ struct Record {
 }
 
 impl<E> Walker<'_, E> {
-    pub(in crate::suite) fn zip(
+    pub(super) fn zip(
         &mut self,
         archive: &Entry,
         bytes: &Bytes<'static>,
         portion: Portion,
     ) -> Result<(), Stop<E>> {
         let zip = ZipArchive::from_slice(bytes).map_err(explain)?;
+        check_end_record(&zip)?;
         let mut listing = Vec::new();
+        let (mut count, mut first_offset) = (0_u64, zip.directory_offset());
         for header in zip.entries() {
             let header = header.map_err(explain)?;
+            count += 1;
+            first_offset = first_offset.min(header.local_header_offset());
             if header.flags().is_encrypted() {
                 return Err(encrypted().into());
             }
             let path = header.file_path().as_bytes();
-            let is_folder = matches!(path, [.., b'/' | b'\\']);
+            let is_folder = names::with_forward_slashes(path).ends_with(b"/");
             let entry = archive.member(path, header.uncompressed_size_hint());
             let Some(entry) = entry.filter(|_| !is_folder) else { continue };
             let (wayfinder, method) = (header.wayfinder(), header.compression_method());
@@ -49,8 +55,51 @@ impl<E> Walker<'_, E> {
             };
             listing.push((entry, stored));
         }
-        self.members((archive, bytes), listing, portion, |record| record.open(&zip))
+        // Writers without zip64 keep only the low 16 bits of the count.
+        if count as u16 != zip.entries_hint() as u16 && zip.entries_hint() != u64::from(u16::MAX) {
+            let error =
+                io::Error::other("its directory does not list as many members as it declares");
+            return Err(damage(FORMAT, error).into());
+        }
+        self.members((archive, bytes), listing, portion, |record| record.open(&zip))?;
+        check_start(&bytes[..bytes.len().min(first_offset as usize)])?;
+        Ok(check_rest(FORMAT, &bytes[bytes.len().min(zip.end_offset() as usize)..])?)
     }
+}
+
+/// Whether there is a zip's directory at the end of `bytes`, whatever they start with.
+pub(super) fn ends_like_one(bytes: &[u8]) -> bool {
+    ZipArchive::from_slice(bytes).is_ok_and(|zip| {
+        zip.end_offset() == bytes.len() as u64 || matches!(zip.entries().next(), Some(Ok(_)))
+    })
+}
+
+/// Checks the fields of the end record that the library passes over. Their offsets are those of
+/// section 4.3.16 of PKWARE's APPNOTE.
+fn check_end_record(zip: &ZipSliceArchive<&Bytes<'static>>) -> io::Result<()> {
+    /// The zip64 records that may stand between the directory and the end record.
+    const ZIP64_RECORDS_LEN: u64 = 56 + 20;
+    let record = &zip.get_ref()[zip.eocd_offset() as usize..];
+    let disk = u16::from_le_bytes([record[4], record[5]]);
+    if disk != 0 && disk != u16::MAX {
+        return Err(split());
+    }
+    // Of two joined zips of one size, the second's end record points at the first's directory.
+    let directory_len = u32::from_le_bytes([record[12], record[13], record[14], record[15]]);
+    let directory_end = zip.directory_offset().saturating_add(directory_len.into());
+    if zip.eocd_offset().saturating_sub(directory_end) > ZIP64_RECORDS_LEN {
+        return Err(joined(FORMAT));
+    }
+    Ok(())
+}
+
+/// Checks what comes before the first member. A program that unpacks the zip may, but no archive.
+fn check_start(start: &[u8]) -> io::Result<()> {
+    // A zip that could have been split, but fitted in one part, starts with a marker of four bytes.
+    let is_archive = start.len() > 4 && Container::of(start).is_some();
+    let ends_in_zip =
+        ZipArchive::from_slice(start).is_ok_and(|zip| matches!(zip.entries().next(), Some(Ok(_))));
+    if is_archive || ends_in_zip { Err(joined(FORMAT)) } else { Ok(()) }
 }
 
 impl Record {

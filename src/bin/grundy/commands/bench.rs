@@ -11,16 +11,19 @@ use anyhow::{Context, ensure};
 use bytesize::ByteSize;
 use grundy::Method;
 use grundy::engine::{Options, Work};
+use grundy::error::Counted;
 #[cfg(unix)]
 use grundy::game::Game;
 use grundy::generate::{MIXED, shape_names};
 use grundy::input::{Name, Source};
+use grundy::output::{Kind, Outputs};
+use grundy::suite::Suite;
 use grundy::throughput::{self, Error, Measurement, Plan, Report, Workload};
 
 use crate::options::GameArg;
-use crate::output::Output;
 use crate::progress::Progress;
-use crate::status::{self, Status};
+use crate::signals::is_interrupted;
+use crate::status::{self, Outcome};
 
 const EXAMPLES: &str = "Examples:
   grundy bench --jobs 1,2,4 --plot speed.svg
@@ -103,43 +106,71 @@ enum Format {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
         #[cfg(unix)]
         crate::signals::end_gently();
         let baseline = self.baseline.as_deref().map(read_report).transpose()?;
-        let mut output = Output::create(self.output.as_deref(), &self.paths)?;
-        let plot = self.plot.as_deref().map(|path| Output::create(Some(path), &self.paths));
+        let mut outputs = Outputs::beside(&Suite::new(&self.paths, &self.game.options().games));
+        outputs.protect(&self.baseline);
+        #[cfg(unix)]
+        outputs.protect(self.rival()?.into_iter().flatten());
+        let mut output = outputs.open(self.output.as_deref(), Kind::Report)?;
+        let plot = self.plot.as_deref().map(|path| outputs.open(Some(path), Kind::Svg));
         let plot = plot.transpose()?;
 
         let mut workloads = Vec::new();
-        let mut status = match self.measure_all(&mut workloads) {
-            Ok(()) => Status::Success,
-            Err(_) if is_interrupted() => Status::Interrupted,
+        match self.measure_all(&mut workloads) {
+            Ok(()) => {}
+            Err(_) if is_interrupted() => {}
             Err(error) if matches!(error.downcast_ref(), Some(Error::WrongAnswer(_))) => {
                 status::print_error(error);
-                return Ok(Status::Finding);
+                outcome.finding();
+                return Ok(());
             }
             Err(error) => return Err(error),
-        };
+        }
         let report = Report::new(workloads);
         let text = match self.format {
             Format::Json => serde_json::to_string_pretty(&report)? + "\n",
             format => table::render(&report, format == Format::Markdown),
         };
-        output.write_all(text.as_bytes())?;
-        if status == Status::Interrupted {
-            return Ok(status);
+        if is_interrupted() {
+            return self.report_interruption(&report, &text, &mut output);
         }
-        output.commit()?;
+        // A reader that closes the pipe must cost neither the plot nor the comparison.
+        let written = output.write_all(text.as_bytes());
+        if written.is_ok() {
+            output.commit()?;
+        }
         if let Some(mut plot) = plot {
             plot.write_all(plot::draw(&report).as_bytes())?;
             plot.commit()?;
         }
         warn_of_noise(&report);
-        if let Some(baseline) = baseline {
-            status = check_against(&baseline, &report)?;
+        if let Some(baseline) = baseline
+            && has_regressed(&baseline, &report)?
+        {
+            outcome.finding();
         }
-        Ok(status)
+        outcome.only_prints_from_here();
+        Ok(written?)
+    }
+
+    /// Prints what was measured until the interrupt. A file keeps its old content.
+    fn report_interruption(
+        &self,
+        report: &Report,
+        text: &str,
+        output: &mut impl Write,
+    ) -> anyhow::Result<()> {
+        let measured = Counted(report.workloads.len() as u64, "workload");
+        let note = format!("interrupted after {measured}, so the report is incomplete");
+        output.write_all(text.as_bytes())?;
+        match self.format == Format::Json || self.output.is_some() {
+            true => status::print_note(note),
+            false => writeln!(output, "\n{note}")?,
+        }
+        Ok(())
     }
 
     fn measure_all(&self, results: &mut Vec<Measurement>) -> anyhow::Result<()> {
@@ -243,13 +274,6 @@ fn games_of_rival(
     Some(solved).filter(|solved| !solved.is_empty()).ok_or_else(none)
 }
 
-fn is_interrupted() -> bool {
-    #[cfg(unix)]
-    return grundy::process::is_interrupted();
-    #[cfg(not(unix))]
-    false
-}
-
 fn read_report(path: &Path) -> anyhow::Result<Report> {
     let read =
         || anyhow::Ok(Report::from_json(&Source::open(path)?.decoded().into_bytes(1 << 26)?)?);
@@ -271,7 +295,7 @@ fn warn_of_noise(report: &Report) {
     }
 }
 
-fn check_against(baseline: &Report, report: &Report) -> anyhow::Result<Status> {
+fn has_regressed(baseline: &Report, report: &Report) -> anyhow::Result<bool> {
     let changes = throughput::compare(baseline, report);
     ensure!(
         !changes.is_empty(),
@@ -287,6 +311,5 @@ fn check_against(baseline: &Report, report: &Report) -> anyhow::Result<Status> {
             change.tolerated_ratio
         ));
     }
-    let has_regression = changes.iter().any(|change| change.is_regression);
-    Ok(if has_regression { Status::Finding } else { Status::Success })
+    Ok(changes.iter().any(|change| change.is_regression))
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap_complete::Shell;
 
-use crate::status::Status;
+use crate::status::Outcome;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(grundy completions bash)")]
@@ -14,11 +14,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut cli: clap::Command) -> anyhow::Result<Status> {
+    pub fn run(self, mut cli: clap::Command, outcome: &mut Outcome) -> anyhow::Result<()> {
+        outcome.only_prints_from_here();
         // The generator panics when a write fails, so it gets a buffer.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "grundy", &mut script);
-        std::io::stdout().write_all(&script)?;
-        Ok(Status::Success)
+        Ok(std::io::stdout().write_all(&script)?)
     }
 }

@@ -8,16 +8,18 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use anyhow::Context;
+use grundy::CaseError;
 use grundy::engine::Engine;
 use grundy::oracle::Oracle;
+use grundy::output::{Kind, Output, Outputs};
 use grundy::scratch::with_solver;
-use grundy::{CaseError, Method};
+use grundy::suite::Suite;
 
 use self::find::Found;
 use self::report::Report;
 use crate::options::{GameArg, JobsArg};
-use crate::output::Output;
-use crate::status::{self, Status};
+use crate::signals;
+use crate::status::{self, Outcome};
 
 const EXAMPLES: &str = "Examples:
   grundy explain datasets/forest/small.in --case 3
@@ -45,11 +47,14 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
-        let inputs = [find::on_disk(&self.path).to_owned()];
-        let svg =
-            self.svg.as_deref().map(|path| Output::create(Some(path), &inputs)).transpose()?;
+    pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
         let options = self.game.options();
+        let mut outputs = Outputs::beside(&Suite::new([find::on_disk(&self.path)], &options.games));
+        let open = |path| {
+            signals::clean_up_on_exit();
+            outputs.open(Some(path), Kind::Svg)
+        };
+        let svg = self.svg.as_deref().map(open).transpose()?;
         let engine = Engine::new(options.clone(), self.jobs.workers());
         let found = find::case(&engine, &options.games, &self.path, self.case.get())?;
         let place = format!("{}, case {}", found.name, self.case);
@@ -57,30 +62,32 @@ impl Args {
             Ok(checks) => checks,
             Err(error) => {
                 status::print_error(format_args!("{place}: {error}"));
-                return Ok(Status::Finding);
+                outcome.finding();
+                return Ok(());
             }
         };
         let explanation = found.game.explain(&found.case, found.value).context(place.clone())?;
         let report = Report::new(&place, &found, checks, explanation);
+        outcome.only_prints_from_here();
         if let Some(mut svg) = svg {
             svg.write_all(report.svg().as_bytes())?;
             svg.commit()?;
         }
         if self.svg.is_none_or(|path| path.as_os_str() != "-") {
-            let mut output = Output::create(None, &[])?;
+            let mut output = Output::stdout();
             output.write_all(report.text().as_bytes())?;
             output.commit()?;
         }
-        Ok(Status::Success)
+        Ok(())
     }
 }
 
 /// A sentence on which other methods take a case of this size, if they all give its value.
 fn second_opinions(Found { game, case, value, .. }: &Found) -> anyhow::Result<&'static str> {
-    match with_solver(*game, |solver| solver.solve(case, Method::Both)) {
+    match with_solver(*game, |solver| solver.confirm(case, *value)) {
         Err(error @ CaseError::Disagreement { .. }) => return Err(error.into()),
-        Err(_) => return Ok("The case is too large for a second method."),
-        Ok(_) => {}
+        Ok(false) | Err(_) => return Ok("The case is too large for a second method."),
+        Ok(true) => {}
     }
     let Some(raw_game) = game.raw_game(case) else { return Ok("The editorial method agrees.") };
     let searched = Oracle::default().value(&raw_game);

@@ -2,19 +2,18 @@
 
 use std::io::{BufWriter, Write};
 use std::num::NonZeroU32;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::Context;
 use bytesize::ByteSize;
 use grundy::Nimber;
 use grundy::game::Game;
-use grundy::generate::{self, Batch, MIXED, Outcome, Recipe};
-use grundy::input::Name;
+use grundy::generate::{self, Batch, MIXED, Outcome, Recipe, SuiteFile};
+use grundy::output::{Finished, Kind, Output, Outputs};
 
 use crate::options::{JobsArg, game_parser};
-use crate::output::Output;
 use crate::progress::Progress;
-use crate::status::Status;
+use crate::{signals, status};
 
 const EXAMPLES: &str = "Examples:
   grundy gen forest --shape deep --size 20000 --cases 10 -o deep.in --answers deep.ans
@@ -87,28 +86,37 @@ struct BatchArgs {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
-        match &self.suite {
-            _ if self.list_shapes => self.list_shapes()?,
-            Some(path) => self.write_suite(path)?,
-            None => self.write_batch()?,
+    pub fn run(self, outcome: &mut status::Outcome) -> anyhow::Result<()> {
+        let names_file =
+            [&self.suite, &self.batch.output, &self.batch.answers].map(Option::is_some);
+        if names_file.contains(&true) {
+            signals::clean_up_on_exit();
         }
-        Ok(Status::Success)
+        // With two outputs, a reader that leaves one early would cost the other its end.
+        if self.batch.answers.is_none() {
+            outcome.only_prints_from_here();
+        }
+        match &self.suite {
+            _ if self.list_shapes => self.list_shapes(),
+            Some(path) => self.write_suite(path),
+            None => self.write_batch(),
+        }
     }
 
     fn list_shapes(&self) -> anyhow::Result<()> {
         let line = |(name, about)| format!("{name:<12} {about}\n");
         let text: String = generate::shape_names(self.game).map(line).collect();
-        let mut output = Output::create(None, &[])?;
-        output.write_all(text.as_bytes())?;
-        output.commit()
+        Ok(Output::stdout().write_all(text.as_bytes())?)
     }
 
     fn write_batch(&self) -> anyhow::Result<()> {
         let (args, seed, workers) = (&self.batch, self.seed, self.jobs.workers());
         let outcome = args.grundy.map_or(args.outcome, |value| Outcome::Exact(Nimber(value)));
         let recipe = Recipe::new(self.game, &args.shape, args.size, outcome)?;
-        let (mut output, mut answers) = args.open()?;
+        let mut outputs = Outputs::default();
+        let mut output = outputs.open(args.output.as_deref(), Kind::Input)?;
+        let answers = args.answers.as_deref().map(|path| outputs.open(Some(path), Kind::Answers));
+        let mut answers = answers.transpose()?;
         let bytes = args.bytes.map(|bytes| bytes.0);
         let batch = match bytes {
             Some(bytes) => Batch::of_bytes(recipe, seed, bytes, &workers)?,
@@ -124,48 +132,31 @@ impl Args {
             }
             anyhow::Ok(())
         })?;
-        output.commit()?;
-        answers.map_or(Ok(()), Output::commit)
+        let finished = [Some(output.finish()?), answers.map(Output::finish).transpose()?];
+        Ok(finished.into_iter().flatten().try_for_each(Finished::commit)?)
     }
 
     fn write_suite(&self, path: &Path) -> anyhow::Result<()> {
-        let workers = self.jobs.workers();
-        let mut files = generate::suite_files(self.game, self.seed, &workers)?;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            let mut output = Output::create_guarded(path, self.force)?;
+        let extension = path.extension().unwrap_or_default();
+        let is_zip = extension.eq_ignore_ascii_case("zip") && !path.is_dir();
+        if !is_zip {
+            Outputs::check_folder(path).context("--suite writes a folder or a .zip")?;
+        }
+        let (workers, outputs) = (self.jobs.workers(), Outputs::default());
+        let files = generate::suite_files(self.game, self.seed, &workers)?;
+        if is_zip {
+            let mut output = outputs.open_in_set(path, Kind::Zip, self.force)?;
             generate::write_zip(&files, &workers, BufWriter::new(&mut output))?;
-            return output.commit();
+            return Ok(output.commit()?);
         }
-        // Files that may be refused go first, so that a refusal leaves the folder as it was.
-        files.sort_by_cached_key(|file| !path.join(&file.name).exists());
-        files.iter().try_for_each(|file| {
-            let mut output = Output::create_guarded(&path.join(&file.name), self.force)?;
-            output.write_all(&file.text)?;
-            output.commit()
-        })
-    }
-}
-
-impl BatchArgs {
-    /// Where the input goes, and the answers.
-    fn open(&self) -> anyhow::Result<(Output, Option<Output>)> {
-        let input = self.output.as_deref().unwrap_or(Path::new("-"));
-        if let Some(answers) = &self.answers {
-            let is_shared = resolve(input) == resolve(answers) && input != Path::new("/dev/null");
-            ensure!(
-                !is_shared,
-                "the input and its answers cannot both go to {}",
-                Name::from(input)
-            );
+        // No file is put in place until all are written, so a refusal leaves the folder as it was.
+        let mut finished = Vec::new();
+        for SuiteFile { name, text } in files {
+            let kind = if name.ends_with(".in") { Kind::Input } else { Kind::Answers };
+            let mut output = outputs.open_in_set(&path.join(&name), kind, self.force)?;
+            output.write_all(&text)?;
+            finished.push(output.finish()?);
         }
-        let answers = self.answers.as_deref().map(|path| Output::create(Some(path), &[]));
-        Ok((Output::create(Some(input), &[])?, answers.transpose()?))
+        Ok(finished.into_iter().try_for_each(Finished::commit)?)
     }
-}
-
-/// The one spelling of the path of a file that need not exist yet.
-fn resolve(path: &Path) -> PathBuf {
-    let new =
-        || Some(path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(new).unwrap_or_else(|| path.into())
 }

@@ -6,22 +6,23 @@ mod summary;
 use std::ffi::OsString;
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::bail;
 use grundy::engine::Engine;
-use grundy::error::Counted;
+use grundy::error::{Counted, Fault};
 use grundy::judge::{Judge, Judged};
+use grundy::output::{Kind, Output, Outputs};
 use grundy::process::{self, Program, Verdict};
 use grundy::suite::Suite;
 use grundy::workers::Workers;
 use serde_json::json;
 
-use crate::options::{Format, GameArg, JobsArg, ShardArg};
-use crate::output::Output;
+use crate::options::{Format, GameArg, JobsArg, SuiteArgs};
 use crate::progress::Ticker;
-use crate::status::{self, NO_TEST, Status};
+use crate::status::{self, NO_TEST, Outcome};
 use program::{LimitArgs, size};
 use summary::Summary;
 
@@ -30,7 +31,7 @@ use summary::Summary;
   grundy judge tests.zip solution.cpp
   grundy judge --time-limit 1s tests/ -- pypy3 solution.py")]
 pub struct Args {
-    /// Files, folders and archives of tests. Without `--`, one is a .cpp, .c, .rs or .py file
+    /// Files, folders and archives of tests. Without `--`, one is a source file or an executable
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
@@ -49,35 +50,53 @@ pub struct Args {
     game: GameArg,
 
     #[command(flatten)]
-    shard: ShardArg,
+    suite: SuiteArgs,
 
     #[command(flatten)]
     jobs: JobsArg,
 }
 
 impl Args {
-    pub fn run(mut self) -> anyhow::Result<Status> {
+    pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
         if self.program.is_empty() {
-            let sources = self.paths.extract_if(.., |path| Program::is_source(path));
-            self.program.extend(sources.map(OsString::from));
-            if self.program.len() != 1 {
-                bail!("name one program: a .cpp, .c, .rs or .py file, or a command after `--`");
-            }
+            self.program = vec![self.take_program()?];
         }
-        let (mut output, mut summary) = (Output::create(None, &[])?, Summary::default());
-        let suite = Suite::new(&self.paths, &self.game.options().games).shard(self.shard.shard);
-        match self.judge(&suite, &mut output, &mut summary) {
+        let suite = self.suite.suite(&self.paths, &self.game.options().games);
+        let mut output = Outputs::beside(&suite).open(None, Kind::Report)?;
+        let mut summary = Summary::default();
+        match self.judge(&suite, &mut output, &mut summary, outcome) {
             Err(error) if matches!(error.downcast_ref(), Some(process::Error::Stopped)) => {}
             end => end?,
         }
-        if summary.tests() == 0 && !process::is_interrupted() && !suite.has_input_elsewhere() {
+        status::mention_strangers(&suite);
+        let has_met_none = summary.tests() == 0 && outcome.is_clean();
+        if has_met_none && !process::is_interrupted() && !suite.has_input_elsewhere() {
             bail!(NO_TEST);
         }
+        outcome.only_prints_from_here();
         match self.format {
             Format::Plain => output.write_all(format!("{summary}\n").as_bytes())?,
             Format::Jsonl => status::print_note(&summary),
         }
-        Ok(summary.status())
+        Ok(())
+    }
+
+    /// Takes the program out of the paths: the one source file, or else the last executable.
+    fn take_program(&mut self) -> anyhow::Result<OsString> {
+        let mut sources: Vec<_> =
+            self.paths.extract_if(.., |path| Program::is_source(path)).collect();
+        if sources.is_empty()
+            && let Some(at) = self.paths.iter().rposition(|path| is_executable(path))
+        {
+            // A bare name would be looked up on the PATH.
+            sources.push(Path::new(".").join(self.paths.remove(at)).components().collect());
+        }
+        match <[_; 1]>::try_from(sources) {
+            Ok([program]) => Ok(program.into()),
+            Err(_) => {
+                bail!("name one program: a source file, an executable, or a command after `--`")
+            }
+        }
     }
 
     fn judge(
@@ -85,12 +104,22 @@ impl Args {
         suite: &Suite,
         output: &mut Output,
         summary: &mut Summary,
+        outcome: &mut Outcome,
     ) -> anyhow::Result<()> {
         let (options, runner) = (self.game.options(), &self.limits.runner(&self.program)?);
         // One thread solves tests far faster than any number of them can run a program.
         let engine = Engine::new(options, Workers::new(NonZeroUsize::MIN));
         let (mut ticker, mut has_crashed) = (Ticker::new(), false);
         Judge { runner, engine, workers: self.jobs.workers() }.run(suite, |judged| {
+            match &judged.outcome {
+                Ok(judgement) if judgement.verdict == Verdict::Accepted => {}
+                // The test may be fine, so it gets no line that calls it invalid.
+                Err(error) if matches!(error.fault, Fault::Machine(_)) => {
+                    ticker.suspend(|| outcome.input_error(&judged.name, error));
+                    return Ok(());
+                }
+                _ => outcome.finding(),
+            }
             summary.add(&judged);
             let line = match self.format {
                 Format::Plain => self.line(&judged) + "\n",
@@ -151,4 +180,11 @@ impl Args {
         }
         record
     }
+}
+
+/// Whether it is a program. The permission alone does not tell, as every file has it on some disks.
+fn is_executable(path: &Path) -> bool {
+    let may_run =
+        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    may_run && grundy::suite::starts_like_a_program(path)
 }

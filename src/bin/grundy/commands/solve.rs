@@ -6,15 +6,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::bail;
+use grundy::Method;
 use grundy::engine::{Batch, Digest, Part};
+use grundy::output::{Kind, Outputs};
 use grundy::records::{Format, Records};
 use grundy::registry::GAMES;
-use grundy::suite::{AnswerTree, Member, Suite};
+use grundy::suite::Member;
 
-use crate::options::{EngineArgs, ShardArg};
-use crate::output::Output;
+use crate::options::{EngineArgs, SuiteArgs};
 use crate::progress::Progress;
-use crate::status::{self, NO_TEST, Status};
+use crate::signals;
+use crate::status::{self, NO_TEST, Outcome};
 use answer_files::AnswerFiles;
 
 #[derive(clap::Args)]
@@ -49,59 +51,68 @@ pub struct Args {
     force: bool,
 
     #[command(flatten)]
-    shard: ShardArg,
+    suite: SuiteArgs,
 
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Status> {
-        let (engine, shard) = (self.engine.build(&self.paths), self.shard.shard);
-        let mut suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
-        let tree = self.write_answers.map(|folder| AnswerTree::new(&suite, folder));
-        let mut files = tree.map(|tree| AnswerFiles::new(tree, self.force));
+    pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
+        let engine = self.engine.build(&self.paths);
+        let mut suite = self.suite.suite(&self.paths, &engine.options().games);
+        if self.output.is_some() || self.write_answers.is_some() {
+            signals::clean_up_on_exit();
+        }
+        let is_one_file = matches!(&self.paths[..], [path] if !path.is_dir());
+        let kind = if is_one_file { Kind::Answers } else { Kind::Report };
+        let mut output = Outputs::beside(&suite).open(self.output.as_deref(), kind)?;
+        let files = self.write_answers.map(|folder| AnswerFiles::new(&suite, folder, self.force));
+        let mut files = files.transpose()?;
         if files.is_none() {
             suite = suite.dividing_files();
         }
+        // With both methods, the point is to check every case.
+        if files.is_none() && engine.options().method != Method::Both {
+            outcome.only_prints_from_here();
+        }
         let lines = Lines::new(self.format, self.moves, !self.no_names && files.is_none());
-        let mut output = Output::create(self.output.as_deref(), &self.paths)?;
-        if shard.index() == 0 {
+        if self.suite.shard().index() == 0 {
             output.write_all(lines.alone.header().as_bytes())?;
         }
 
-        let mut progress = Progress::over(&self.paths);
-        let (mut status, mut has_input) = (Status::Success, false);
+        let (mut progress, mut has_input) = (Progress::over(&self.paths), false);
         let show = |Part { input, output: text, work, end }: Part<'_, Lines>| {
             has_input = true;
             progress.advance(work.bytes, work.cases);
-            let mut written = Ok(());
-            match &mut files {
-                Some(files) => written = files.write(input, &text, end.as_ref().map(Result::is_ok)),
-                None => progress.print(&mut output, &text)?,
-            }
+            let written = match &mut files {
+                Some(files) => {
+                    if let Err(error) = files.write(input, &text, end.as_ref().map(Result::is_ok)) {
+                        progress.suspend(|| outcome.error(&error));
+                    }
+                    Ok(())
+                }
+                None => progress.print(&mut output, &text),
+            };
             if let Some(Err(error)) = end {
-                progress.suspend(|| status::print_error(format_args!("{}: {error}", input.name)));
-                status = status.max(Status::of(&error));
+                progress.suspend(|| outcome.input_error(&input.name, &error));
             }
-            if let Err(error) = written {
-                status = progress.suspend(|| Status::report(error));
-            }
-            anyhow::Ok(())
+            written
         };
         engine.run(&lines, show, |feed| suite.feed(feed, |member| member))?;
         drop(progress);
 
+        status::mention_strangers(&suite);
         if !has_input && !suite.has_input_elsewhere() {
             bail!(NO_TEST);
         }
         if let Some(files) = files {
             files.report();
         }
-        if status == Status::Success {
+        if outcome.is_clean() {
             output.commit()?;
         }
-        Ok(status)
+        Ok(())
     }
 }
 

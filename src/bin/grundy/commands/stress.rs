@@ -14,16 +14,16 @@ use grundy::error::Counted;
 use grundy::game::Game;
 use grundy::generate::MIXED;
 use grundy::judge;
+use grundy::output::{Output, Outputs};
 use grundy::process;
 use grundy::stress::{Budget, Find, Hunt, Plan, Schedule, Subject, Tally};
 use indicatif::HumanCount;
 
 use super::judge::program::LimitArgs;
 use crate::options::{Format, JobsArg, ShardArg, game_parser};
-use crate::output::Output;
 use crate::progress::Ticker;
 use crate::signals;
-use crate::status::{self, Status};
+use crate::status::{self, Outcome};
 use report::{Counterexample, Ending, Report};
 use saved::Saved;
 
@@ -95,7 +95,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self) -> anyhow::Result<Status> {
+    pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
+        Outputs::check_folder(&self.save)?;
         self.program.extend(self.source.take());
         let plan = self.plan();
         let (seed, schedule) = (plan.seed, Schedule::new(self.game, plan)?);
@@ -108,10 +109,7 @@ impl Args {
         signals::end_gently();
         let runner = match self.program.is_empty() {
             true => None,
-            false => match self.limits.runner(&self.program) {
-                Err(process::Error::Stopped) => return Ok(Status::Interrupted),
-                runner => Some(runner?),
-            },
+            false => Some(self.limits.runner(&self.program)?),
         };
         let subject = runner.as_ref().map_or(Subject::Engine, Subject::Program);
         let hunt = Hunt { schedule, subject, workers: self.jobs.workers() };
@@ -123,13 +121,13 @@ impl Args {
             Format::Plain => report.text()?,
             Format::Jsonl => format!("{}\n", report.json()),
         };
-        Output::create(None, &[])?.write_all(text.as_bytes())?;
-        match report.counterexample {
-            Some(Counterexample { saved: Err(error), .. }) => Err(error),
-            _ if process::is_interrupted() => Ok(Status::Interrupted),
-            Some(_) => Ok(Status::Finding),
-            None => Ok(Status::Success),
+        outcome.only_prints_from_here();
+        let written = Output::stdout().write_all(text.as_bytes());
+        if let Some(counterexample) = report.counterexample {
+            outcome.finding();
+            counterexample.saved?;
         }
+        Ok(written?)
     }
 
     fn plan(&self) -> Plan {
@@ -173,7 +171,7 @@ impl Args {
                 ticker.show(|| format!("{verdict}; shrinking, {left} left"));
             })?;
             find = shrunk.find;
-            saved = saved.and_then(|saved| saved.write(&find.test));
+            saved = saved.and_then(|saved| saved.replace(&find.test));
             // What has passed a limit by a margin needs no more slow runs.
             let is_sure = find.test.numbers() == before || verdict == process::Verdict::TimeLimit;
             if is_sure || repeats(&find)? {

@@ -7,14 +7,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::bail;
-use grundy::suite::Suite;
-use grundy::verify::{self, Problem, Report, Standard, Test};
+use grundy::output::{Kind, Outputs};
+use grundy::verify::{self, Problem, Report, Standard, Status, Test};
 use serde_json::json;
 
-use crate::options::{EngineArgs, Format, ShardArg};
-use crate::output::Output;
+use crate::options::{EngineArgs, Format, SuiteArgs};
 use crate::progress::Progress;
-use crate::status::{self, Status};
+use crate::signals;
+use crate::status::{self, Outcome};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grundy verify --strict datasets/forest")]
@@ -23,9 +23,13 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// Also hold inputs to the statement's limits and its exact layout
+    /// Also hold tests to the statement's limits and its exact layout
     #[arg(long)]
     strict: bool,
+
+    /// Neither need nor read answers, so that the exit status is a validator's
+    #[arg(long)]
+    inputs_only: bool,
 
     /// How to write the results
     #[arg(long, value_enum, default_value_t)]
@@ -40,47 +44,47 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    shard: ShardArg,
+    suite: SuiteArgs,
 
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 impl Args {
-    pub fn run(mut self) -> anyhow::Result<Status> {
+    pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
         let mut seen = HashSet::new();
         self.paths.retain(|path| seen.insert(path.clone()));
-        let (engine, shard) = (self.engine.build(&self.paths), self.shard.shard);
-        let suite = Suite::new(&self.paths, &engine.options().games).shard(shard);
-        let mut output = Output::beside(self.output.as_deref(), &suite.clone().with_answers())?;
+        let engine = self.engine.build(&self.paths);
+        let suite = self.suite.suite(&self.paths, &engine.options().games);
+        if self.output.is_some() {
+            signals::clean_up_on_exit();
+        }
+        let mut outputs = Outputs::beside(&suite.clone().with_answers());
+        let mut output = outputs.open(self.output.as_deref(), Kind::Report)?;
         let standard = if self.strict { Standard::Statement } else { Standard::Game };
         let mut progress = Progress::over(&self.paths);
-        let report = verify::verify(engine, &suite, standard, move |work| {
+        let verify = if self.inputs_only { verify::verify_inputs } else { verify::verify };
+        let report = verify(engine, &suite, standard, move |work: grundy::engine::Work| {
             progress.advance(work.bytes, work.cases);
         });
 
-        // A reader that stops listening must not turn a finding into a pass.
-        let written = self.write(&report, &mut BufWriter::new(&mut output));
-        let status =
-            written.map_or_else(|error| Status::report(error.into()), |()| Status::Success);
-        for (name, error) in &report.unreadable {
-            status::print_error(format_args!("{name}: {error}"));
-        }
-        if status == Status::Failure || !report.unreadable.is_empty() {
-            return Ok(Status::Failure);
-        }
         let statuses = || report.tests.iter().map(Test::status);
-        if statuses().all(|status| status == verify::Status::NoInput)
-            && !suite.has_input_elsewhere()
-        {
+        if statuses().any(|status| status != Status::Ok) {
+            outcome.finding();
+        }
+        outcome.only_prints_from_here();
+        let written = self.write(&report, &mut BufWriter::new(&mut output));
+        for (name, error) in &report.unreadable {
+            outcome.input_error(name, error);
+        }
+        if !report.unreadable.is_empty() {
+            return Ok(written?);
+        }
+        if statuses().all(|status| status == Status::NoInput) && !suite.has_input_elsewhere() {
             bail!("no test found");
         }
-        output.commit()?;
-        Ok(if statuses().all(|status| status == verify::Status::Ok) {
-            Status::Success
-        } else {
-            Status::Finding
-        })
+        written?;
+        Ok(output.commit()?)
     }
 
     fn write(&self, report: &Report, output: &mut impl Write) -> io::Result<()> {

@@ -4,19 +4,17 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use grundy::error::{Counted, Fault};
+use grundy::error::Counted;
 use grundy::input::Name;
 use grundy::judge::Judged;
 use grundy::process::{self, Verdict};
 
 use super::program::size;
-use crate::status::Status;
 
 #[derive(Default)]
 pub struct Summary {
     verdicts: BTreeMap<Verdict, u64>,
     invalid: u64,
-    is_any_unreadable: bool,
     slowest: Option<(Duration, Name)>,
     hungriest: Option<(u64, Name)>,
 }
@@ -29,28 +27,12 @@ impl Summary {
                 keep_greater(&mut self.slowest, judgement.run.usage.cpu, name);
                 keep_greater(&mut self.hungriest, judgement.run.usage.memory, name);
             }
-            Err(error) => {
-                self.invalid += 1;
-                self.is_any_unreadable |= matches!(error.fault, Fault::Io(_));
-            }
+            Err(_) => self.invalid += 1,
         }
     }
 
     pub fn tests(&self) -> u64 {
         self.verdicts.values().sum::<u64>() + self.invalid
-    }
-
-    pub fn status(&self) -> Status {
-        let accepted = self.verdicts.get(&Verdict::Accepted).copied().unwrap_or(0);
-        if process::is_interrupted() {
-            Status::Interrupted
-        } else if self.is_any_unreadable {
-            Status::Failure
-        } else if accepted < self.tests() {
-            Status::Finding
-        } else {
-            Status::Success
-        }
     }
 }
 

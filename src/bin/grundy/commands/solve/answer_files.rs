@@ -1,16 +1,13 @@
 //! `grundy solve --write-answers`.
 
-use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::bail;
 use grundy::error::Counted;
 use grundy::input::Name;
-use grundy::registry::GAMES;
-use grundy::suite::{self, AnswerTree, Member};
+use grundy::output::{self, Output, Outputs};
+use grundy::suite::{AnswerTree, Member, Suite};
 
-use crate::output::Output;
 use crate::status;
 
 /// Writes each input's answers to a file of its own.
@@ -18,8 +15,7 @@ pub struct AnswerFiles {
     tree: AnswerTree,
     force: bool,
     current: State,
-    /// The input that each file is for.
-    claimed: HashMap<PathBuf, Name>,
+    outputs: Outputs,
     written: u64,
 }
 
@@ -31,8 +27,10 @@ enum State {
 }
 
 impl AnswerFiles {
-    pub fn new(tree: AnswerTree, force: bool) -> Self {
-        Self { tree, force, current: State::BetweenInputs, claimed: HashMap::new(), written: 0 }
+    pub fn new(suite: &Suite, folder: PathBuf, force: bool) -> Result<Self, output::Error> {
+        Outputs::check_folder(&folder)?;
+        let (tree, outputs) = (AnswerTree::new(suite, folder), Outputs::beside(suite));
+        Ok(Self { tree, force, current: State::BetweenInputs, outputs, written: 0 })
     }
 
     /// Takes the next answers to an input. With its last ones, `is_valid` says whether to keep them.
@@ -63,15 +61,7 @@ impl AnswerFiles {
         status::print_note(format_args!("wrote {files} under {folder}"));
     }
 
-    fn create(&mut self, input: &Member) -> anyhow::Result<Output> {
-        let path = self.tree.path(input);
-        let name = Name::from(&*path);
-        if let Some(other) = self.claimed.insert(path.clone(), input.name.clone()) {
-            bail!("{name} would hold the answers to both {other} and {}", input.name);
-        }
-        if suite::holds_cases(&path, GAMES) {
-            bail!("{name} is an input, and writing the answers to {} would replace it", input.name);
-        }
-        Output::create_guarded(&path, self.force)
+    fn create(&mut self, input: &Member) -> Result<Output, output::Error> {
+        self.outputs.open_answers(&self.tree.path(input), &input.name, self.force)
     }
 }

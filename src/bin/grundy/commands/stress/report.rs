@@ -127,7 +127,7 @@ impl Report<'_> {
                 }
             }
         }
-        if let Ok(Saved { input, answers }) = saved {
+        if let Ok(Saved { input, answers, .. }) = saved {
             writeln!(text, "saved:    {}, {}", Name::from(&**input), Name::from(&**answers))?;
             writeln!(text, "replay:   {}", self.replay(input))?;
         }
@@ -160,7 +160,7 @@ impl Report<'_> {
             record["grundy"] = answer.value.0.into();
             record["move"] = answer.winning_move.map(|_| fields.collect::<Map<_, _>>()).into();
         }
-        if let Ok(Saved { input, answers }) = saved {
+        if let Ok(Saved { input, answers, .. }) = saved {
             record["input"] = Name::from(&**input).to_text().into();
             record["answers"] = Name::from(&**answers).to_text().into();
             record["replay"] = self.replay(input).into();
@@ -220,11 +220,20 @@ fn actual(failure: &Failure) -> Option<&[u8]> {
     judgement.mismatch.as_ref()?.found.as_deref()
 }
 
-/// A word as a shell reads it back, with no byte that a terminal would act on.
+/// A word as any POSIX shell reads it back, with no byte that a terminal would act on.
 fn quoted(word: &OsStr) -> String {
     let plain = word.to_str().filter(|&text| Name::from(Path::new(word)).to_string() == text);
-    match plain.and_then(|text| shlex::try_quote(text).ok()) {
-        Some(quoted) => quoted.into_owned(),
-        None => format!("$'{}'", word.as_bytes().escape_ascii()),
+    if let Some(quoted) = plain.and_then(|text| shlex::try_quote(text).ok()) {
+        return quoted.into_owned();
     }
+    // `$'..'` is not for every shell, so `printf` spells the word. The shell drops the newlines at
+    // the end of that, so they follow as they are.
+    let newlines = word.as_bytes().iter().rev().take_while(|&&byte| byte == b'\n').count();
+    let escape = |&byte: &u8| match byte {
+        b' ' | b'.' | b'/' | b'_' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    let format: String = word.as_bytes()[..word.len() - newlines].iter().map(escape).collect();
+    format!("\"$(printf '{format}'){}\"", "\n".repeat(newlines))
 }

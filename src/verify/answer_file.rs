@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use super::Flaw;
 use crate::game::{Game, Spec};
 use crate::input::Source;
 use crate::scan::{self, Token, Tokens};
@@ -12,7 +13,7 @@ const PIECE_LEN: u64 = 64 << 10;
 const EXCERPT: usize = 32;
 
 /// Which player wins each case, at a bit a case.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Winners {
     /// A set bit is a win of the second player.
     bits: Vec<u64>,
@@ -56,7 +57,7 @@ impl Winners {
 
 /// An answer file, up to its first word that is no answer.
 #[derive(Debug, Default)]
-pub struct Sheet {
+pub struct AnswerFile {
     /// The game whose player its first word names.
     pub spec: Option<&'static Spec>,
     pub winners: Winners,
@@ -64,15 +65,37 @@ pub struct Sheet {
     pub odd_word: Option<String>,
     /// A NUL or Ctrl-Z, after which only blanks may come.
     padding: Option<u8>,
+    has_other_letter_case: bool,
+    has_wide_space: bool,
 }
 
-impl Sheet {
+impl AnswerFile {
+    /// What a judge would not take for the players' names between ordinary blanks. It would fail
+    /// right programs for these.
+    pub fn flaws(&self) -> impl Iterator<Item = Flaw> {
+        [
+            (self.has_other_letter_case, Flaw::LetterCase),
+            (self.has_wide_space && self.odd_word.is_none(), Flaw::WideSpace),
+            (self.padding.is_some(), Flaw::Padding),
+        ]
+        .into_iter()
+        .filter_map(|(is_present, flaw)| is_present.then_some(flaw))
+    }
+
+    /// Whether both say the same.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let game = |file: &Self| file.spec.map(|spec| spec.name);
+        game(self) == game(other)
+            && self.winners == other.winners
+            && self.odd_word == other.odd_word
+    }
+
     pub fn read(source: Source<'_, '_>, games: &[&'static dyn Game]) -> io::Result<Self> {
-        let mut sheet = Self::default();
+        let mut file = Self::default();
         let mut stream = match source.decoded() {
             Source::Bytes(text) if text.len() as u64 <= PIECE_LEN => {
-                sheet.take(&text, games);
-                return Ok(sheet);
+                file.take(&text, games);
+                return Ok(file);
             }
             source => source.into_stream(),
         };
@@ -80,14 +103,16 @@ impl Sheet {
         // It reads on past an odd word, which a checksum may yet explain.
         while (&mut stream).take(PIECE_LEN).read_to_end(&mut text)? > 0 {
             let settled = scan::settled_len(&text);
-            sheet.take(&text[..settled], games);
+            file.take(&text[..settled], games);
             text.drain(..settled);
         }
-        sheet.take(&text, games);
-        Ok(sheet)
+        file.take(&text, games);
+        Ok(file)
     }
 
     fn take(&mut self, text: &[u8], games: &[&'static dyn Game]) {
+        // The players' names are ASCII, so any other byte is a blank unless it is in an odd word.
+        self.has_wide_space |= !text.is_ascii();
         for token in Tokens::new(text) {
             match (token, self.padding) {
                 _ if self.odd_word.is_some() => return,
@@ -106,8 +131,11 @@ impl Sheet {
         self.spec = self
             .spec
             .or_else(|| games.iter().map(|game| game.spec()).find(|spec| player(spec).is_some()));
-        match self.spec.and_then(player) {
-            Some(player) => self.winners.push(player),
+        match self.spec.and_then(|spec| Some((spec, player(spec)?))) {
+            Some((spec, player)) => {
+                self.has_other_letter_case |= word != spec.players[player].as_bytes();
+                self.winners.push(player);
+            }
             None => {
                 self.odd_word = Some(String::from_utf8_lossy(word).chars().take(EXCERPT).collect());
             }

@@ -1,0 +1,61 @@
+//! Archives that their first bytes do not give away, and names that promise one in vain.
+
+use std::io;
+
+use super::{buffered, seven_z, split, zip};
+use crate::input::{Archive, Source};
+use crate::suite::claim::Claim;
+use crate::suite::content::{Content, Opened};
+use crate::suite::entry::Entry;
+use crate::suite::names;
+use crate::suite::words::Role;
+
+/// Corrects what a file seemed to hold: a self-extracting archive starts like a program.
+///
+/// # Errors
+///
+/// If it is named like a container, but is neither one nor a test.
+pub fn identify<'r>(
+    entry: &Entry,
+    mut opened: Opened<'r>,
+    content: Content,
+) -> io::Result<(Opened<'r>, Content)> {
+    if matches!(content, Content::Case | Content::Answer | Content::Archive(_)) {
+        return Ok((opened, content));
+    }
+    let name = entry.name.as_bytes();
+    let promises_archive = names::is_named_like_archive(name);
+    // A pipe or a member is unpacked whole for this only if it is meant as tests.
+    let is_worth_a_look = match (content, &opened.source) {
+        (Content::Executable | Content::Binary, Source::Bytes(_)) => {
+            entry.claim.role != Role::Answer
+        }
+        (Content::Executable, _) => entry.is_given,
+        _ => false,
+    };
+    if is_worth_a_look || promises_archive {
+        let bytes = buffered(opened.source)?;
+        let appended = match seven_z::find_start(&bytes) {
+            Some(start) => Some((Archive::SevenZ, bytes.slice(start..bytes.len()))),
+            None => zip::ends_like_one(&bytes).then(|| (Archive::Zip, bytes.clone())),
+        };
+        if let Some((kind, archive)) = appended {
+            return Ok((
+                Opened { source: Source::Bytes(archive), ..opened },
+                Content::Archive(kind),
+            ));
+        }
+        opened.source = Source::Bytes(bytes);
+    }
+    if names::is_named_like_part(name) {
+        return Err(split());
+    }
+    let promises_compression = names::is_named_like_container(name)
+        && !opened.was_compressed
+        && entry.claim == Claim::UNKNOWN;
+    if promises_archive || promises_compression {
+        let fault = if opened.head.is_empty() { "is empty" } else { "is none that can be read" };
+        return Err(io::Error::other(format!("it is named like a container, but {fault}")));
+    }
+    Ok((opened, content))
+}
