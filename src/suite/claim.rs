@@ -32,6 +32,7 @@ pub enum Certainty {
 
 impl Claim {
     pub(super) const INPUT: Self = Self { role: Role::Input, certainty: Certainty::Sure };
+    pub(super) const ANSWER: Self = Self { role: Role::Answer, certainty: Certainty::Sure };
     pub(super) const SIDE_FILE: Self = Self { role: Role::Other, certainty: Certainty::Sure };
     pub(super) const UNKNOWN: Self = Self { role: Role::Other, certainty: Certainty::Possible };
 

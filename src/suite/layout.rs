@@ -59,8 +59,11 @@ impl Layout {
         let general = Claim::of(name, root_len);
         match self.find(name) {
             Some(found) if !(found.is_loose() && general == Claim::SIDE_FILE) => {
-                let role = if found.is_input { Role::Input } else { Role::Answer };
-                Claim { role, certainty: Certainty::Sure }
+                if found.is_input {
+                    Claim::INPUT
+                } else {
+                    Claim::ANSWER
+                }
             }
             _ => general,
         }

@@ -13,7 +13,7 @@ use crate::input::Name;
 
 /// Adds the answers on disk that pair with the inputs in `files`, and are not among them.
 pub fn add_answers(files: &mut Vec<(Entry, Place)>, layout: &Layout) {
-    let inputs = || files.iter().filter(|(entry, _)| entry.claim.role != Role::Answer);
+    let inputs = || files.iter().filter(|(entry, _)| entry.claim != Claim::ANSWER);
     let (mut finder, mut folders, mut last_parent) =
         (FolderFinder::default(), BTreeSet::new(), None);
     for (entry, place) in inputs() {

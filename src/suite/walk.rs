@@ -120,7 +120,7 @@ impl<'a, E> Walker<'a, E> {
     pub fn opens(&self, entry: &Entry, portion: Portion) -> bool {
         let is_of_use = match self.claim(entry) {
             Claim::SIDE_FILE => false,
-            Claim { role: Role::Answer, certainty: Certainty::Sure } => self.suite.wants_answers,
+            Claim::ANSWER => self.suite.wants_answers,
             _ => true,
         };
         is_of_use

@@ -2,12 +2,15 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
+from dask.system import CPU_COUNT
+from distributed import Client
 
 ROOT = Path(__file__).resolve().parents[2]
 GRUNDY = os.environ.get("GRUNDY", str(ROOT / "target/debug/grundy"))
@@ -101,6 +104,40 @@ def test_a_missing_or_failed_shard_leaves_the_old_output(tmp_path, cluster):
         assert (tmp_path / "out").read_text() == "old"
 
 
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_the_shards_end_with_the_driver(tmp_path, cluster, ending):
+    (tmp_path / "a.in").write_text("1\n1 0\n")
+    binary = wrapper(tmp_path, "echo $$ >shard; exec sleep 600")
+    run = driver(tmp_path, "--scheduler", cluster[0], "--shards", "4", "solve", "a.in", grundy=binary)
+    shard = wait_for(lambda: int((tmp_path / "shard").read_text()))
+    run.send_signal(ending)
+    assert finish(run)[0] in (130, -signal.SIGKILL)
+
+    def check_gone():
+        if Path(f"/proc/{shard}").exists():
+            raise ValueError(shard)
+
+    wait_for(check_gone)
+
+
+def test_shards_on_one_machine_share_its_cores(tmp_path, cluster):
+    (tmp_path / "a.in").write_text("1\n1 0\n")
+    with Client(cluster[0]) as client:
+        client.wait_for_workers(2, timeout=PATIENCE)
+    binary = wrapper(tmp_path, 'echo "$@" >arguments')
+    for flags, expected in [([], f"--jobs={max(1, CPU_COUNT // 2)}"), (["-j7"], "-j7")]:
+        arguments = ["--scheduler", cluster[0], "--shards", "4", "solve", *flags, "a.in"]
+        assert finish(driver(tmp_path, *arguments, grundy=binary)) == (0, b"Alice\n", "")
+        assert (tmp_path / "arguments").read_text() == f"solve --shard=3/4 {expected} a.in\n"
+
+
+def test_a_closed_pipe_keeps_the_status(tmp_path, cluster):
+    (tmp_path / "a.in").write_text("1\n1 0\n")
+    run = driver(tmp_path, "--scheduler", cluster[0], "--shards", "1", "verify", "a.in")
+    run.stdout.close()
+    assert run.wait(timeout=PATIENCE) == 1
+
+
 def test_a_local_cluster_exits_with_the_worst_status(tmp_path):
     (tmp_path / "tests").mkdir()
     for index in range(6):
@@ -113,7 +150,8 @@ def test_a_local_cluster_exits_with_the_worst_status(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["solve a.in -o out", "-o a.in solve a.in", "-o a.in solve .", "gen forest"]
+    "arguments",
+    ["solve a.in -o out", "-o a.in solve a.in", "-o a.in solve .", "-o a.in solve b.in", "gen forest"],
 )
 def test_what_would_lose_data_is_refused(tmp_path, arguments):
     (tmp_path / "a.in").write_text("1\n1 0\n")

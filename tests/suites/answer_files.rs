@@ -3,10 +3,6 @@
 use crate::common::run;
 use crate::*;
 
-fn read(root: &TempDir, name: &str) -> String {
-    fs::read_to_string(root.path().join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
-}
-
 #[test]
 fn answers_are_named_by_the_layout_and_then_verify() {
     let names = [

@@ -86,6 +86,37 @@ fn strict_reports_every_form_and_passes_the_clean_file() {
 }
 
 #[test]
+fn strict_fails_an_answer_on_which_a_judge_would_fail_right_programs() {
+    for (answer, flaw) in [
+        (b"alice\nbob\n".to_vec(), "a name in another letter case"),
+        ("\u{feff}Alice\nBob\n".into(), "a UTF-8 byte-order mark"),
+        (utf16(FOREST_ANSWER, u16::to_le_bytes), "a UTF-16LE byte-order mark"),
+        ("Alice\u{a0}\nBob\n".into(), "a no-break or full-width space"),
+        ("Alice\nBob\n\x1a".into(), "a trailing NUL or Ctrl-Z"),
+    ] {
+        let root = folder([("1.in", FOREST.into()), ("1.ans", answer)]);
+        run(root.path(), "verify .").expect(0);
+        let report = run(root.path(), "verify --strict .").expect(1);
+        assert_holds(&report, &format!("./1.in: invalid: ./1.ans has {flaw}"));
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_named() {
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let unmarked = |text| utf16(text, unit).split_off(2);
+        for tests in [
+            [("1.in", FOREST.into()), ("1.ans", unmarked(FOREST_ANSWER))],
+            [("1.in", unmarked(FOREST)), ("1.ans", FOREST_ANSWER.into())],
+            [("big", unmarked(FOREST)), ("big.ans", FOREST_ANSWER.into())],
+        ] {
+            let report = run(folder(tests).path(), "verify .").expect(1);
+            assert_holds(&report, "it is UTF-16 without a byte-order mark");
+        }
+    }
+}
+
+#[test]
 fn numbers_on_other_lines_need_the_game_and_are_not_strict() {
     let root = folder([
         ("1.in", FOREST.replace('\n', " ").trim_end().to_owned() + "\n"),

@@ -113,6 +113,67 @@ fn atcoder_and_library_checker() {
 }
 
 #[test]
+fn any_word_for_input_pairs_with_any_word_for_answer() {
+    for (input, answer) in [
+        ("ex_inputN.txt", "ex_outputN.txt"),
+        ("inputN.in", "outputN.out"),
+        ("inN.txt", "ansN.txt"),
+        ("x.in.Na", "x.out.Na"),
+        ("N.in", "N.sol"),
+        ("inN", "outN"),
+        ("N.dat", "N.res"),
+        ("testInputN.TXT", "testExpectedN.TXT"),
+        ("inputfileN.txt", "outputfileN.txt"),
+        ("test_inputs/easy/N.txt", "test_answers/easy/N.txt"),
+        ("time_out_N.txt", "time_out_N.ans"),
+        ("built_in_N.in", "built_in_N.out"),
+    ] {
+        let [right, wrong] = ["1", "2"].map(|n| [input, answer].map(|name| name.replace('N', n)));
+        check([&right[0], &right[1]], [&wrong[0], &wrong[1]], &[]);
+
+        let root = folder([(&right[0], FOREST), (&right[1], "Bob Bob")]);
+        run(root.path(), "solve . --write-answers . --force").expect(0);
+        assert_eq!(read(&root, &right[1]), FOREST_ANSWER, "{input}");
+        run(root.path(), &format!("verify {}", right[0])).expect(0);
+    }
+}
+
+#[test]
+fn names_that_differ_only_in_such_words_keep_their_own_answers() {
+    check(["in_1.in", "in_1.out"], ["out_1.in", "out_1.out"], &[]);
+    check(["1.in", "1.ans"], ["1.out.in", "1.out.ans"], &[]);
+    let scratch = [("out.txt", "debug"), ("solution.txt", "Use a trie."), ("1.sol", "Editorial")];
+    check(["1.in", "1.ans"], ["2.in", "2.ans"], &scratch);
+}
+
+#[test]
+fn an_answer_that_is_named_as_its_neighbours_are_needs_an_input() {
+    let root = folder([("1.in", FOREST), ("1.sol", FOREST_ANSWER), ("2.sol", FOREST_ANSWER)]);
+    assert_holds(&run(root.path(), "verify .").expect(1), "./2.sol: no-input");
+}
+
+#[test]
+fn a_pattern_names_any_other_layout() {
+    for (pattern, input, answer) in [
+        ("q*.txt:r*.txt", "Q1.txt", "r1.txt"),
+        ("ask/*/*:say/*/*.json", "ask/a/1", "say/a/1.json"),
+        ("*:*.key", "1", "1.key"),
+    ] {
+        let root = folder([(input, FOREST), ("README", "Hello")]);
+        let with = |args: &str| run(root.path(), &format!("{args} --pattern {pattern}"));
+        with("solve . --write-answers .").expect(0);
+        assert_eq!(read(&root, answer), FOREST_ANSWER);
+        assert_holds(&with("verify .").expect(0), "1 test: 1 ok\n1 other file");
+        with(&format!("verify {input}")).expect(0);
+        fs::write(root.path().join(input), "Hello").unwrap();
+        assert_holds(&with("verify .").expect(1), "invalid");
+    }
+    for pattern in ["q*", "q*:r", "a*:A*", ":"] {
+        assert_fails(run(Path::new("."), &format!("verify . --pattern {pattern}")), "INPUT:ANSWER");
+    }
+}
+
+#[test]
 fn description2code() {
     check(["1_input.txt", "1_output.txt"], ["2_input.txt", "2_output.txt"], &[]);
     let root =
@@ -182,7 +243,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 5000, ..Default::default() })]
 
     #[test]
-    fn a_written_answer_pairs_with_its_input(name in r"(in/|input/|out/|x/){0,2}(in|input|_input|output|x|0|7|\.in|\.IN|\.txt|\.gz){1,4}") {
+    fn a_written_answer_pairs_with_its_input(name in r"(in/|input/|out/|x/){0,2}(in|input|_input|Input|output|sol|x|0|7|\.in|\.IN|\.a|\.txt|\.gz){1,4}") {
         let answer = Layout::default().answer_name(name.as_bytes());
         if Layout::default().claim(name.as_bytes()).role != Role::Answer {
             prop_assert_eq!(Layout::default().pair(&[&name], &[&answer]), [(0, 0)], "{}", answer.escape_ascii());

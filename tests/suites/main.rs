@@ -4,11 +4,24 @@
 mod common;
 
 mod answer_files;
+#[cfg(unix)]
+mod closed_pipes;
 mod containers;
+#[cfg(unix)]
+mod damage;
 mod forms;
 mod layouts;
+#[cfg(target_os = "linux")]
+mod machine;
+#[cfg(unix)]
+mod outputs;
 mod pack;
+#[cfg(unix)]
+mod programs;
 mod shards;
+mod strangers;
+#[cfg(unix)]
+mod tools;
 mod verdicts;
 
 use std::fs;
@@ -39,6 +52,59 @@ fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>)
         fs::write(path, content).unwrap();
     }
     root
+}
+
+/// A folder with the test `t/1.in`, its answer, and `more` files.
+fn one_test_and(more: &[(&str, &str)]) -> TempDir {
+    folder([("t/1.in", FOREST), ("t/1.ans", FOREST_ANSWER)].iter().chain(more).copied())
+}
+
+fn read(root: &TempDir, name: &str) -> String {
+    fs::read_to_string(root.path().join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+/// The names in a folder, sorted.
+fn list(folder: &Path) -> Vec<String> {
+    let names = folder.read_dir().unwrap().map(|file| file.unwrap().file_name());
+    let mut names: Vec<_> = names.map(|name| name.to_string_lossy().into_owned()).collect();
+    names.sort();
+    names
+}
+
+/// Runs a script in `sh`, with the binary under test on its path.
+#[cfg(unix)]
+fn sh(root: &TempDir, script: &str) -> common::Run {
+    use std::process::{Command, Stdio};
+
+    let binaries = Path::new(env!("CARGO_BIN_EXE_grundy")).parent().unwrap().display();
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script]).current_dir(root);
+    shell.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()));
+    common::finish(shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
+}
+
+/// Whether all these programs are installed. If not, it names what is skipped; CI must have them.
+#[cfg(unix)]
+fn has_tools(tools: &[&str]) -> bool {
+    use std::io::Write;
+
+    let path = std::env::var_os("PATH").unwrap();
+    let is_installed =
+        |tool| std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+    let Some(missing) = tools.iter().find(|&tool| !is_installed(tool)) else { return true };
+    assert!(std::env::var_os("CI").is_none(), "{missing} is not installed");
+    // The test harness would hide what `eprintln!` prints.
+    let test = std::thread::current();
+    let note = format!("skipped {}: no {missing}\n", test.name().unwrap());
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
+    false
+}
+
+/// Checks that a run failed with status 2, and why.
+#[track_caller]
+fn assert_fails(run: common::Run, reason: &str) {
+    assert_holds(&run.stderr, reason);
+    run.expect(2);
 }
 
 #[cfg(unix)]
