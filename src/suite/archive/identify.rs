@@ -20,20 +20,21 @@ pub fn identify<'r>(
     mut opened: Opened<'r>,
     content: Content,
 ) -> io::Result<(Opened<'r>, Content)> {
-    if matches!(content, Content::Case | Content::Answer | Content::Archive(_)) {
-        return Ok((opened, content));
-    }
     let name = entry.name.as_bytes();
     let promises_archive = names::is_named_like_archive(name);
-    // A pipe or a member is unpacked whole for this only if it is meant as tests.
+    let is_test = matches!(content, Content::Case | Content::Answer);
+    // A pipe or a member is unpacked whole for this only if it is meant as an archive.
     let is_worth_a_look = match (content, &opened.source) {
+        (Content::Archive(_), _) => return Ok((opened, content)),
+        // The last part of a split zip starts in the middle of a member, which may be a test.
+        (_, Source::Bytes(_)) if promises_archive => true,
         (Content::Executable | Content::Binary, Source::Bytes(_)) => {
             entry.claim.role != Role::Answer
         }
-        (Content::Executable, _) => entry.is_given,
-        _ => false,
+        (Content::Executable, _) if entry.is_given => true,
+        _ => promises_archive && !is_test,
     };
-    if is_worth_a_look || promises_archive {
+    if is_worth_a_look {
         let bytes = buffered(opened.source)?;
         let appended = match seven_z::find_start(&bytes) {
             Some(start) => Some((Archive::SevenZ, bytes.slice(start..bytes.len()))),
@@ -53,7 +54,7 @@ pub fn identify<'r>(
     let promises_compression = names::is_named_like_container(name)
         && !opened.was_compressed
         && entry.claim == Claim::UNKNOWN;
-    if promises_archive || promises_compression {
+    if !is_test && (promises_archive || promises_compression) {
         let fault = if opened.head.is_empty() { "is empty" } else { "is none that can be read" };
         return Err(io::Error::other(format!("it is named like a container, but {fault}")));
     }
