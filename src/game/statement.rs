@@ -6,6 +6,11 @@ use std::fmt;
 pub trait Statement {
     /// Those that go beyond the rules of the game, or that a good set of tests should reach.
     fn limits(&self) -> &'static Limits;
+
+    /// The CPU time that a solution gets for one file.
+    fn time_limit(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(2)
+    }
 }
 
 /// What the statement allows in one file.

@@ -7,9 +7,9 @@ pub use test::{Answer, Error, Judgement, Mismatch, Test};
 
 use crate::engine::Engine;
 use crate::error::InputError;
-use crate::game::CaseCount;
+use crate::game::{CaseCount, Game};
 use crate::input::Name;
-use crate::process::{self, Input, Runner};
+use crate::process::{self, Limits, Runner, Usage, Verdict};
 use crate::suite::Suite;
 use crate::workers::Workers;
 use gather::File;
@@ -23,6 +23,26 @@ pub struct Judge<'a> {
     pub engine: Engine,
     /// How many tests run at once.
     pub workers: Workers,
+    /// How the tests are handed to the program.
+    pub settings: Settings,
+}
+
+/// How the tests are handed to a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// If set, a run gets this many times its game's own time limit, in place of the runner's.
+    pub game_time_factor: Option<u32>,
+    /// Whether every file is one launch, and keeps its count of cases if it has one. Otherwise a
+    /// game whose statement has one case in a file gets a launch for each case.
+    pub whole_files: bool,
+}
+
+impl Settings {
+    /// The limits for a test of `game`, given the runner's.
+    pub fn limits(&self, limits: Limits, game: &dyn Game) -> Limits {
+        let cpu = self.game_time_factor.map_or(limits.cpu, |factor| game.time_limit() * factor);
+        Limits { cpu, ..limits }
+    }
 }
 
 /// What became of one test.
@@ -69,11 +89,38 @@ impl Judge<'_> {
     }
 
     fn judge(&self, File { test, has_count }: &File) -> Result<Judgement, Error> {
+        let is_count_optional = test.game.spec().case_count == CaseCount::Optional;
+        if is_count_optional && !self.settings.whole_files && test.values.len() > 1 {
+            return self.judge_each_case(test);
+        }
         let mut input = test.input()?;
-        // A program that was written for such a file expects its count too.
-        if *has_count && test.game.spec().case_count == CaseCount::Optional {
+        if is_count_optional && self.settings.whole_files && *has_count {
             input.splice(..0, format!("{}\n", test.values.len()).into_bytes());
         }
-        Ok(test.judge(self.runner.run(Input::Bytes(&input))?)?)
+        self.launch(test, &input)
+    }
+
+    /// Gives the first launch that fails, or else the most that any launch has used.
+    fn judge_each_case(&self, test: &Test) -> Result<Judgement, Error> {
+        let (mut peak, mut last) = (Usage::default(), None);
+        for (index, case) in test.each_case().enumerate() {
+            let mut judgement = self.launch(&case, &case.input()?)?;
+            if judgement.verdict != Verdict::Accepted {
+                judgement.launched_case = Some(index + 1);
+                if let Some(mismatch) = &mut judgement.mismatch {
+                    mismatch.case = index + 1;
+                }
+                return Ok(judgement);
+            }
+            peak = peak.max(judgement.run.usage);
+            judgement.run.usage = peak;
+            last = Some(judgement);
+        }
+        Ok(last.expect("the test has several cases"))
+    }
+
+    fn launch(&self, test: &Test, input: &[u8]) -> Result<Judgement, Error> {
+        let limits = self.settings.limits(self.runner.limits(), test.game);
+        test.run(self.runner, limits, input, &|| false)
     }
 }

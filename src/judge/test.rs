@@ -5,11 +5,12 @@ use crate::game::{Cases, Game, Method, Move};
 use crate::generate::{answers_text, file_text};
 use crate::memory::OutOfMemory;
 use crate::nimber::Nimber;
-use crate::process::{self, Run, Verdict};
+use crate::process::{self, Hint, Input, Limits, Run, Runner, Verdict};
 use crate::scratch::with_solver;
 
-/// How much of a wrong word is kept.
-const LONGEST_WORD: usize = 40;
+/// How much of a wrong word is kept, and how much of its line.
+const MAX_WORD_LEN: usize = 40;
+const MAX_LINE_LEN: usize = 200;
 
 /// Why a test has no verdict.
 #[derive(Debug, thiserror::Error)]
@@ -52,6 +53,10 @@ pub struct Judgement {
     pub run: Run,
     /// What makes it a wrong answer, if it is one.
     pub mismatch: Option<Mismatch>,
+    /// The case that failed, from 1, if the test had a launch for each case.
+    pub launched_case: Option<usize>,
+    /// A likely cause of the failure, other than a wrong algorithm.
+    pub hint: Option<Hint>,
 }
 
 /// The first place where a program's output is not the answers.
@@ -63,6 +68,8 @@ pub struct Mismatch {
     pub expected: Option<Answer>,
     /// The start of the program's word, or `None` if its output had ended.
     pub found: Option<Vec<u8>>,
+    /// The start of the whole line that holds the word, if the word is no player's name.
+    pub stray_line: Option<Vec<u8>>,
 }
 
 /// The right answer to a case, on which both methods agree.
@@ -122,32 +129,76 @@ impl Test {
         answers_text(self.game.spec(), &self.values)
     }
 
+    /// Runs a program on `input`, which is the text of this test, and judges the run.
+    pub(crate) fn run(
+        &self,
+        runner: &Runner,
+        limits: Limits,
+        input: &[u8],
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Judgement, Error> {
+        let run = runner.run_within(limits, Input::Bytes(input), is_unwanted)?;
+        Ok(self.judge_with_hint(run, |run| runner.program().hint(run))?)
+    }
+
     /// Judges a run on this test. As on the games' own judges, any blanks may part the words, and
     /// each word must be exact.
     ///
     /// # Errors
     ///
     /// If the editorial method does not confirm an answer that the program is said to have missed.
-    pub fn judge(&self, mut run: Run) -> Result<Judgement, CaseError> {
-        let output = std::mem::take(&mut run.stdout);
-        if let Some(verdict) = run.failure {
-            return Ok(Judgement { verdict, run, mismatch: None });
-        }
-        let mut words = output.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let winners = self.values.iter().map(|&value| Some(self.game.spec().winner(value)));
+    pub fn judge(&self, run: Run) -> Result<Judgement, CaseError> {
+        self.judge_with_hint(run, |_| None)
+    }
+
+    fn judge_with_hint(
+        &self,
+        run: Run,
+        find_hint: impl FnOnce(&Run) -> Option<Hint>,
+    ) -> Result<Judgement, CaseError> {
+        let mismatch = if run.failure.is_none() { self.mismatch(&run.stdout)? } else { None };
+        let failure = run.failure.or(mismatch.as_ref().map(|_| Verdict::WrongAnswer));
+        Ok(Judgement {
+            verdict: failure.unwrap_or(Verdict::Accepted),
+            hint: failure.and_then(|_| find_hint(&run)),
+            run: Run { stdout: Vec::new(), ..run },
+            mismatch,
+            launched_case: None,
+        })
+    }
+
+    fn mismatch(&self, output: &[u8]) -> Result<Option<Mismatch>, CaseError> {
+        let spec = self.game.spec();
+        let mut words = output.split(|&byte| byte == b'\n').flat_map(|line| {
+            let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+            words.map(move |word| (word, line))
+        });
+        let winners = self.values.iter().map(|&value| Some(spec.winner(value).as_bytes()));
         for (index, winner) in winners.chain([None]).enumerate() {
-            let word = words.next();
-            if word != winner.map(str::as_bytes) {
-                let found = word.map(|word| word[..word.len().min(LONGEST_WORD)].to_vec());
-                let mismatch = Mismatch { case: index + 1, expected: self.answer(index)?, found };
-                return Ok(Judgement {
-                    verdict: Verdict::WrongAnswer,
-                    run,
-                    mismatch: Some(mismatch),
-                });
+            let (word, line) = words.next().unzip();
+            if word != winner {
+                let is_player = spec.players.iter().any(|name| word == Some(name.as_bytes()));
+                let start = |text: &[u8], len: usize| text[..text.len().min(len)].to_vec();
+                let stray_line = line.filter(|_| !is_player).map(<[u8]>::trim_ascii);
+                return Ok(Some(Mismatch {
+                    case: index + 1,
+                    expected: self.answer(index)?,
+                    found: word.map(|word| start(word, MAX_WORD_LEN)),
+                    stray_line: stray_line.map(|line| start(line, MAX_LINE_LEN)),
+                }));
             }
         }
-        Ok(Judgement { verdict: Verdict::Accepted, run, mismatch: None })
+        Ok(None)
+    }
+
+    /// A test for each of its cases.
+    pub(super) fn each_case(&self) -> impl Iterator<Item = Self> {
+        let cases = self.cases().zip(&self.values);
+        cases.map(|(case, &value)| Self {
+            game: self.game,
+            numbers: case.into(),
+            values: vec![value],
+        })
     }
 
     /// The answer to a case, from 0, if there is such a case.

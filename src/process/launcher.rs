@@ -1,79 +1,116 @@
-//! The small process that starts a program, watches it and reports back.
+//! The small process that starts a program, monitors it and reports back.
 //!
-//! Its standard input is the file that it shares with its runner, and its standard output is their
-//! socket. It passes output on as it comes, because whatever it held would count as the
-//! program's memory.
+//! Its arguments are the program's command, and the program inherits its environment and working
+//! folder. Its standard output is a socket to its runner.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufReader, Seek};
-use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
+use std::io::{self, BufReader};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::time::Instant;
 
-use rustix::process::{self, Resource, Rlimit};
+use rustix::process::{self, Pid, Resource, Rlimit};
 
-use super::watch::{Host, Watch};
-use super::wire::{self, Ending};
-use super::{Limits, family};
+use super::monitor::{Child, Context, Monitor};
+use super::sandbox::Confinement;
+use super::scratch::RunFolder;
+use super::wire::{self, Reply, Request, Setup};
+use super::{Error, descendants};
 
-/// The launcher needs some too.
-const LEAST_STACK: u64 = 1 << 20;
-/// Threads get stacks of this size too, and the system must agree to map them.
-const MOST_STACK: u64 = 4 << 30;
+/// The launcher lives under the same stack limit as its program, and needs this much.
+const MIN_STACK: u64 = 1 << 20;
+/// The limit is also the size of each new thread's stack, and the system may refuse to map more.
+const MAX_STACK: u64 = 4 << 30;
 
-pub(super) static BINARY: OnceLock<PathBuf> = OnceLock::new();
+/// The binary that serves as a launcher, or `None` for the running one.
+static BINARY: OnceLock<Option<PathBuf>> = OnceLock::new();
 
 /// Lets this binary be its own launcher. Call it first in `main`: in a process that was started as
 /// a launcher, it never returns.
 pub fn serve_if_launcher() {
     let mut args = std::env::args_os().skip(1);
     if args.next().is_some_and(|flag| flag == wire::LAUNCHER_FLAG) {
-        // Serving ends when the runner hangs up, and then nobody is left to hear why.
-        std::process::exit(serve(args).map_or(1, |()| 0));
+        // Serving ends when the runner hangs up, so there is nobody to report an error to.
+        std::process::exit(serve(&args.collect::<Vec<_>>()).map_or(1, |()| 0));
     }
-    // The empty path stands for this binary, which is looked up only if it is needed.
-    use_launcher(PathBuf::new());
+    BINARY.get_or_init(|| None);
 }
 
 /// Takes launchers from another binary, such as an installed `grundy` of the same version. This is
 /// for a caller that does not own `main`, such as a test. Only the first choice counts.
 pub fn use_launcher(binary: impl Into<PathBuf>) {
-    BINARY.get_or_init(|| binary.into());
+    BINARY.get_or_init(|| Some(binary.into()));
 }
 
-fn serve(args: impl Iterator<Item = OsString>) -> io::Result<()> {
-    let words: Vec<OsString> = args.collect();
-    let (program, args) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    let shared = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let runner = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let host = Host { runner, exits: child_exits()? };
-    family::adopt_orphans();
-    set_limit(Resource::Core, 0)?;
-
-    let (mut requests, mut buffer) = (BufReader::new(&host.runner), vec![0; 64 << 10]);
-    loop {
-        let (mut limits, mut path) = (Vec::new(), Vec::new());
-        wire::receive(&mut requests, &mut limits)?;
-        wire::receive(&mut requests, &mut path)?;
-        let limits: Limits = serde_json::from_slice(&limits)?;
-        set_limit(Resource::Stack, limits.memory.clamp(LEAST_STACK, MOST_STACK))?;
-        let input = match &path[..] {
-            [] => (&shared).rewind().and_then(|()| shared.try_clone()),
-            path => File::open(OsStr::from_bytes(path)),
-        };
-        // It keeps the pipes' other ends open, so they are ready only when they hold something.
-        let mut command = Command::new(program);
-        let (ending, stderr): (Ending, _) =
-            match Watch::start(&host, limits, command.args(args), input) {
-                Ok(mut watch) => (Ok(watch.finish(&mut buffer)?), watch.stderr),
-                Err(error) => (Err(error.to_string()), Vec::new()),
-            };
-        wire::send(&host.runner, &[&[], &stderr, &serde_json::to_vec(&ending)?])?;
+/// The binary that was chosen to serve as a launcher.
+pub(super) fn binary() -> Result<PathBuf, Error> {
+    match BINARY.get().ok_or(Error::NoLauncher)? {
+        Some(binary) => super::command::find_executable(binary.as_os_str()),
+        None => std::env::current_exe(),
     }
+    .map_err(Error::Launcher)
+}
+
+fn serve(command: &[OsString]) -> io::Result<()> {
+    let runner = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let mut requests = BufReader::new(&runner);
+    let setup: Setup = wire::receive_json(&mut requests)?;
+    let folder = RunFolder::adopt(setup.folder.into());
+    let signals = signal_socket()?;
+    descendants::adopt_orphans();
+    set_limit(Resource::Core, 0)?;
+    let confinement = setup.policy.map(|policy| Confinement::new(&policy, command)).transpose();
+
+    let mut buffer = vec![0; 64 << 10];
+    loop {
+        let request: Request = wire::receive_json(&mut requests)?;
+        let confinement = match &confinement {
+            Ok(confinement) => confinement.as_ref(),
+            Err(error) => return refuse(&runner, &Reply::CannotConfine(error.to_string())),
+        };
+        let context = Context { runner: &runner, signals: &signals, folder: &folder, confinement };
+        match start(command, context, request) {
+            Ok(child) => Monitor::new(context, request, child).finish(&mut buffer)?,
+            Err(error) => refuse(&runner, &Reply::CannotStart(error.to_string()))?,
+        }
+    }
+}
+
+fn refuse(runner: &UnixStream, reply: &Reply) -> io::Result<()> {
+    wire::send(runner, &[&[], &[], &serde_json::to_vec(reply)?])
+}
+
+/// Starts the program as the leader of a new process group.
+fn start(command: &[OsString], context: Context<'_>, request: Request) -> io::Result<Child> {
+    set_limit(Resource::Stack, request.limits.memory.clamp(MIN_STACK, MAX_STACK))?;
+    // The input is a file rather than a pipe, so nothing waits for the program to read it.
+    let stdin = File::open(context.folder.input())?;
+    let (stdout, stdout_writer) = io::pipe()?;
+    let (stderr, stderr_writer) = io::pipe()?;
+    let streams: [OwnedFd; 3] = [stdin.into(), stdout_writer.into(), stderr_writer.into()];
+    let started = Instant::now();
+    let pid = match context.confinement {
+        Some(confinement) => confinement.spawn(&streams, request.scratch_limit())?,
+        None => spawn_unconfined(command, &streams)?,
+    };
+    Ok(Child { pid, started, stdout, stderr, _streams: streams })
+}
+
+fn spawn_unconfined(command: &[OsString], streams: &[OwnedFd; 3]) -> io::Result<Pid> {
+    let (program, args) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let child = Command::new(program)
+        .args(args)
+        .stdin(streams[0].try_clone()?)
+        .stdout(streams[1].try_clone()?)
+        .stderr(streams[2].try_clone()?)
+        .process_group(0)
+        .spawn()?;
+    Ok(Pid::from_child(&child))
 }
 
 /// Sets a limit that every program inherits, as far as the system allows.
@@ -85,19 +122,22 @@ fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
 
 /// A socket that gets a byte whenever a child ends, so that one `poll` can wait for everything.
 ///
-/// Requests to end do no more than that either. One that is sent to every process of our name must
-/// leave the launcher alive to end its program, which it does when the runner hangs up.
+/// The same harmless handler takes the signals that ask a process to end. A launcher must survive
+/// `killall grundy`, so that it can kill its program when the runner hangs up. It also takes the
+/// signals that our parent ignores: a program would inherit that, but a handler ends at `exec`.
 #[expect(unsafe_code, reason = "signal handlers have no safe interface")]
-fn child_exits() -> io::Result<UnixStream> {
+fn signal_socket() -> io::Result<UnixStream> {
+    use libc::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
+
     static WRITER: OnceLock<UnixStream> = OnceLock::new();
     extern "C" fn wake(_: libc::c_int) {
-        // A full socket wakes the reader just as well.
+        // If the socket is full, the reader will wake anyway.
         WRITER.get().map(|writer| rustix::io::write(writer, &[0]));
     }
     let (reader, writer) = UnixStream::pair()?;
     writer.set_nonblocking(true)?;
     WRITER.get_or_init(|| writer);
-    for signal in [libc::SIGCHLD, libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+    for signal in [SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ] {
         // SAFETY: the handler only loads an atomic and calls `write`, which is async-signal-safe.
         unsafe { libc::signal(signal, wake as extern "C" fn(_) as libc::sighandler_t) };
     }

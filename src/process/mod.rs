@@ -1,10 +1,9 @@
-//! Runs another program under limits, and measures it. This is no sandbox: the program can do
-//! whatever its user can.
+//! Builds another program, runs it in a [`Sandbox`] under [`Limits`], and measures it.
 //!
-//! A child's peak memory includes that of the process that started it, and limits are inherited.
-//! So programs are started by small *launchers*: copies of a binary whose `main` begins with
-//! [`serve_if_launcher`]. A launcher also outlives a killed caller just long enough to end the
-//! program.
+//! The kernel counts a parent's memory towards the peak of a child that it starts, so a large
+//! caller cannot start programs itself. Small helper processes, the *launchers*, do it instead.
+//! Each is a copy of a binary whose `main` begins with [`serve_if_launcher`]. If the caller is
+//! killed, its launchers end their programs and then exit.
 //!
 //! ```no_run
 //! use grundy::process::{self, Input, Limits, Program, Runner};
@@ -18,21 +17,30 @@
 //! }
 //! ```
 
-mod family;
+mod build;
+mod command;
+mod connection;
+mod descendants;
+mod hint;
 mod launcher;
+mod monitor;
 mod program;
 mod run;
 mod runner;
-mod watch;
+mod sandbox;
+mod scratch;
 mod wire;
 
 use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use hint::Hint;
 pub use launcher::{serve_if_launcher, use_launcher};
-pub use program::Program;
+pub use program::{Options, Program};
 pub use run::{Exit, Limits, Run, Usage, Verdict};
 pub use runner::{Input, Runner};
+pub use sandbox::Sandbox;
 
 use crate::input::Name;
 
@@ -69,6 +77,27 @@ pub enum Error {
         /// What the compiler said.
         messages: Vec<u8>,
     },
+    /// The compiler or interpreter of its language is not installed.
+    #[error("cannot run {file}: {language} needs {tool}, which is not installed or not on PATH")]
+    NoToolchain {
+        /// The source file.
+        file: Name,
+        /// Its language.
+        language: &'static str,
+        /// The missing command.
+        tool: Name,
+    },
+    /// This system cannot confine programs, for the given reason.
+    #[error("cannot confine programs: {0}")]
+    NoSandbox(String),
+    /// A path that programs were to write to cannot be used.
+    #[error("cannot let programs write to {path}: {reason}")]
+    Writable {
+        /// The path.
+        path: Name,
+        /// What the system said.
+        reason: io::Error,
+    },
     /// The run was interrupted or called off, and its processes have ended.
     #[error("interrupted")]
     Stopped,
@@ -78,6 +107,22 @@ pub enum Error {
     /// A launcher or a temporary file failed.
     #[error("cannot launch programs: {0}")]
     Launcher(io::Error),
+}
+
+impl Error {
+    /// Whether a build has failed because the compiler was refused access to something.
+    pub fn is_denied_build(&self) -> bool {
+        matches!(self, Self::Build { messages, .. } if hint::reports_denial(messages))
+    }
+
+    fn start(program: impl AsRef<Path>, reason: impl ToString) -> Self {
+        Self::Start { program: program.as_ref().into(), reason: reason.to_string() }
+    }
+}
+
+/// Whether `text` holds `part` anywhere.
+fn contains(text: &[u8], part: &str) -> bool {
+    memchr::memmem::find(text, part.as_bytes()).is_some()
 }
 
 /// What a program has printed, as lines that are safe on a terminal.

@@ -1,5 +1,6 @@
 //! What a run may use, what it used, and how it ended.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::time::Duration;
 
@@ -17,15 +18,22 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The backstop for a program that sleeps. On Linux, time spent waiting for a core is free.
+    /// The limit by the clock, which ends a program that sleeps. On Linux, time spent waiting for
+    /// a core does not count.
     pub fn wall(&self) -> Duration {
         self.cpu.saturating_mul(3)
+    }
+
+    /// The bytes that a confined program may keep in its scratch folder: as many as in memory, and
+    /// always enough for an output file.
+    pub fn scratch(&self) -> u64 {
+        self.memory.max(self.output.saturating_mul(2))
     }
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { cpu: Duration::from_secs(2), memory: 512_000_000, output: 16_000_000 }
+        Self { cpu: Duration::from_secs(2), memory: 512 << 20, output: 16_000_000 }
     }
 }
 
@@ -40,6 +48,18 @@ pub struct Usage {
     pub memory: u64,
 }
 
+impl Usage {
+    /// The greater of each measure.
+    #[must_use]
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}
+
 /// A finished run, of which no process is left.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
@@ -49,10 +69,17 @@ pub struct Run {
     pub exit: Exit,
     /// What it used.
     pub usage: Usage,
-    /// Its standard output, up to the limit.
+    /// What it was allowed to use.
+    pub limits: Limits,
+    /// Whether it wrote more to files than [`Limits::scratch`], which is an `OLE`.
+    pub has_filled_scratch: bool,
+    /// The names of the files that it left in its scratch folder, or of the first few.
+    #[serde(skip)]
+    pub files: Vec<OsString>,
+    /// Its standard output, or its output file if it was to write one, up to the limit.
     #[serde(skip)]
     pub stdout: Vec<u8>,
-    /// The last few kilobytes of its standard error.
+    /// Its standard error. If that is long, a line of `[...]` replaces all but 4 KiB at each end.
     #[serde(skip)]
     pub stderr: Vec<u8>,
 }
@@ -88,7 +115,7 @@ impl fmt::Display for Exit {
 /// A judge's verdict. Of two that apply, the lesser counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
-    /// `OLE`: it printed too much.
+    /// `OLE`: it printed or wrote too much.
     OutputLimit,
     /// `MLE`: it used too much memory.
     MemoryLimit,

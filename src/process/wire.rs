@@ -1,22 +1,57 @@
-//! What a runner and its launcher say to each other, in frames that each start with their length.
+//! The messages between a runner and its launcher. Each frame starts with its length.
 //!
-//! | From | Frames |
-//! | --- | --- |
-//! | The runner, to start a run | The limits as JSON, then the input's path, or nothing for their shared file |
-//! | The launcher, during it | Any number of pieces of standard output, then an empty one |
-//! | The launcher, after it | The end of standard error, then an [`Ending`] as JSON |
+//! | From | When | Frames |
+//! | --- | --- | --- |
+//! | The runner | Once | A [`Setup`] as JSON |
+//! | The runner | To start a run | A [`Request`] as JSON |
+//! | The launcher | During the run | Any number of pieces of standard output, then an empty one |
+//! | The launcher | After the run | Standard error, then a [`Reply`] as JSON |
 //!
-//! The runner calls a run off, or dismisses the launcher, by closing its side.
+//! The runner cancels a run, or dismisses the launcher, by closing its end of the socket.
 
+use std::ffi::OsString;
 use std::io::{self, Read, Write};
 
-use super::Run;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::sandbox::Policy;
+use super::{Limits, Run};
 
 /// The first argument of a launcher. Its program's command follows.
 pub const LAUNCHER_FLAG: &str = "--serve-as-grundy-launcher";
 
-/// A run, or why the program did not start.
-pub type Ending = Result<Run, String>;
+/// What holds for all the runs of a launcher.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    /// The path of its [`RunFolder`](super::scratch::RunFolder).
+    pub folder: OsString,
+    /// What the program may access, or `None` if it is not confined.
+    pub policy: Option<Policy>,
+}
+
+/// One run.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Request {
+    pub limits: Limits,
+    /// The bytes that the runner has put in the scratch folder, which do not count as the program's.
+    pub provided_bytes: u64,
+}
+
+impl Request {
+    /// The most bytes that the scratch folder of a confined program may hold.
+    pub fn scratch_limit(&self) -> u64 {
+        self.limits.scratch().saturating_add(self.provided_bytes)
+    }
+}
+
+/// The result of a request.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Finished { run: Run, is_scratch_empty: bool },
+    CannotStart(String),
+    CannotConfine(String),
+}
 
 /// Sends frames in one write, so that the reader wakes once.
 pub fn send(mut to: impl Write, frames: &[&[u8]]) -> io::Result<()> {
@@ -37,4 +72,11 @@ pub fn receive(mut from: impl Read, bytes: &mut Vec<u8>) -> io::Result<usize> {
     bytes.resize(start + length, 0);
     from.read_exact(&mut bytes[start..])?;
     Ok(length)
+}
+
+/// Reads the next frame as JSON.
+pub fn receive_json<T: DeserializeOwned>(from: impl Read) -> io::Result<T> {
+    let mut bytes = Vec::new();
+    receive(from, &mut bytes)?;
+    Ok(serde_json::from_slice(&bytes)?)
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::race::IsBeaten;
 use super::self_check::{self, Contradiction};
 use crate::judge::{Error, Judgement, Test};
-use crate::process::{Input, Limits, Runner, Verdict};
+use crate::process::{Limits, Runner, Verdict};
 
 /// What a search puts to the test.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ pub enum Subject<'a> {
 #[derive(Clone, Debug)]
 pub enum Failure {
     /// The program got a verdict other than `AC`.
-    Program(Judgement),
+    Program(Box<Judgement>),
     /// The engine contradicts itself.
     Engine(Contradiction),
 }
@@ -36,7 +36,8 @@ impl Failure {
 
     /// The index of the case that was answered wrongly, if one was.
     pub(super) fn wrong_case(&self) -> Option<usize> {
-        let Self::Program(Judgement { mismatch: Some(mismatch), .. }) = self else { return None };
+        let Self::Program(judgement) = self else { return None };
+        let mismatch = judgement.mismatch.as_ref()?;
         mismatch.expected.map(|_| mismatch.case - 1)
     }
 }
@@ -57,11 +58,10 @@ impl Subject<'_> {
             },
             Self::Program(runner) => {
                 let (limits, input) = (adjust(runner.limits()), test.input()?);
-                let judgement =
-                    test.judge(runner.run_within(limits, Input::Bytes(&input), is_beaten)?)?;
+                let judgement = test.run(runner, limits, &input, is_beaten)?;
                 match judgement.verdict {
                     Verdict::Accepted => ControlFlow::Continue(0),
-                    _ => ControlFlow::Break(Failure::Program(judgement)),
+                    _ => ControlFlow::Break(Failure::Program(Box::new(judgement))),
                 }
             }
         })

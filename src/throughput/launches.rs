@@ -14,14 +14,14 @@ use crate::engine::{Batch, Digest, Engine, Part};
 use crate::game::Game;
 use crate::generate::file_text;
 use crate::input::Name;
-use crate::process::{self, Input, Limits, Program, Run, Runner};
+use crate::process::{self, Input, Limits, Options, Program, Run, Runner};
 use crate::suite::Suite;
 use crate::workers::Workers;
 
 /// Generous, yet an end to a solver that is lost in a batch that it cannot take.
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory: 8 << 30, output: 1 << 30 };
 /// The most files into which a batch is divided. Its first cases then stand for the rest.
-const MOST_LEGAL_FILES: usize = 500;
+const MAX_LEGAL_FILES: usize = 500;
 
 /// The command that solves a path on so many threads, and prints only the winners.
 pub type OwnCommand<'a> = &'a dyn Fn(&Path, NonZeroUsize) -> Vec<OsString>;
@@ -34,7 +34,7 @@ pub struct Launches<'a> {
 }
 
 impl<'a> Launches<'a> {
-    /// `rival` is a command, or one source file to build.
+    /// `rival` is a command, or a source file to build, with the options to run it under.
     ///
     /// # Errors
     ///
@@ -42,9 +42,10 @@ impl<'a> Launches<'a> {
     pub fn new(
         plan: &'a Plan,
         own_command: OwnCommand<'a>,
-        rival: Option<&[OsString]>,
+        rival: Option<(&[OsString], Options)>,
     ) -> Result<Self, Error> {
-        Ok(Self { plan, own_command, rival: rival.map(runner).transpose()? })
+        let rival = rival.map(|(command, options)| runner(command, options)).transpose()?;
+        Ok(Self { plan, own_command, rival })
     }
 
     /// Whether the other solver, if there is one, answers a small workload rightly.
@@ -53,7 +54,7 @@ impl<'a> Launches<'a> {
     ///
     /// If it cannot be run.
     pub fn rival_solves(&self, workload: &Workload) -> Result<bool, Error> {
-        match self.rival.as_ref().map(|rival| self.course(workload, rival)) {
+        match self.rival.as_ref().map(|rival| self.race_files(workload, rival)) {
             Some(Err(Error::WrongAnswer(_))) => Ok(false),
             outcome => outcome.transpose().map(|_| true),
         }
@@ -72,8 +73,7 @@ impl<'a> Launches<'a> {
         for (threads, scaling) in
             self.plan.thread_counts().into_iter().zip(&mut measurement.scaling)
         {
-            let run =
-                runner(&(self.own_command)(&workload.path, threads))?.run(Input::Bytes(b""))?;
+            let run = self.own_runner(&workload.path, threads)?.run(Input::Bytes(b""))?;
             scaling.peak_memory_bytes = run.failure.is_none().then_some(run.usage.memory);
         }
         measurement.against =
@@ -81,21 +81,26 @@ impl<'a> Launches<'a> {
         Ok(())
     }
 
+    /// The engine's own binary is trusted, and must read the workload, so it is not confined.
+    fn own_runner(&self, path: &Path, threads: NonZeroUsize) -> Result<Runner, process::Error> {
+        runner(&(self.own_command)(path, threads), Options::new(None))
+    }
+
     fn race(&self, workload: &Workload, rival: &Runner) -> Result<Race, Error> {
-        let course = self.course(workload, rival)?;
-        let own = |&threads| runner(&(self.own_command)(course.folder.path(), threads));
+        let files = self.race_files(workload, rival)?;
+        let own = |&threads| self.own_runner(files.folder.path(), threads);
         let own: Vec<_> = self.plan.thread_counts().iter().map(own).collect::<Result<_, _>>()?;
-        let winners = course.winners.concat();
+        let winners = files.winners.concat();
         let round = |_| {
             let ours =
                 own.iter().map(|own| seconds(&own.run(Input::Bytes(b""))?, &winners, "grundy"));
-            Ok((course.time(rival, &workload.name)?, ours.collect::<Result<Vec<_>, _>>()?))
+            Ok((files.time(rival, &workload.name)?, ours.collect::<Result<Vec<_>, _>>()?))
         };
         let rounds = (0..self.plan.rounds.get()).map(round).collect::<Result<Vec<_>, Error>>()?;
         let ratios =
             |index: usize| Sample::of(rounds.iter().map(|(theirs, ours)| theirs / ours[index]));
         Ok(Race {
-            launches: course.winners.len(),
+            launches: files.winners.len(),
             cases: winners.len() as u64,
             seconds: Sample::of(rounds.iter().map(|(theirs, _)| *theirs)),
             times_faster: (0..own.len()).map(ratios).collect(),
@@ -104,16 +109,16 @@ impl<'a> Launches<'a> {
 
     /// The files to race on, after a round that warms them up: the inputs as they are, or else
     /// their cases in files that the statement allows.
-    fn course(&self, workload: &Workload, rival: &Runner) -> Result<Course, Error> {
+    fn race_files(&self, workload: &Workload, rival: &Runner) -> Result<RaceFiles, Error> {
         let engine = Engine::new(self.plan.options.clone(), Workers::all_cores());
         let suite = Suite::new([&workload.path], &engine.options().games);
-        let as_they_are = Course::as_they_are(&engine, &suite)?;
-        match as_they_are.time(rival, &workload.name) {
+        let copied = RaceFiles::copied(&engine, &suite)?;
+        match copied.time(rival, &workload.name) {
             Err(Error::WrongAnswer(_)) => {
-                let legal = Course::of_legal_files(&engine, &suite)?;
+                let legal = RaceFiles::within_statement(&engine, &suite)?;
                 legal.time(rival, &workload.name).map(|_| legal)
             }
-            outcome => outcome.map(|_| as_they_are),
+            outcome => outcome.map(|_| copied),
         }
     }
 }
@@ -124,8 +129,8 @@ impl std::fmt::Debug for Launches<'_> {
     }
 }
 
-fn runner(command: &[OsString]) -> Result<Runner, process::Error> {
-    Runner::new(Program::prepare(command)?, LIMITS)
+fn runner(command: &[OsString], options: Options) -> Result<Runner, process::Error> {
+    Runner::new(Program::prepare_with(command, options)?, LIMITS)
 }
 
 /// The wall time of a run that printed these winners.
@@ -142,12 +147,12 @@ fn seconds(run: &Run, winners: &[&str], who: &str) -> Result<f64, Error> {
 }
 
 /// Plain files in a temporary folder, and the winners in each.
-struct Course {
+struct RaceFiles {
     folder: TempDir,
     winners: Vec<Vec<&'static str>>,
 }
 
-impl Course {
+impl RaceFiles {
     fn new() -> io::Result<Self> {
         Ok(Self {
             folder: tempfile::Builder::new().prefix("grundy-").tempdir()?,
@@ -159,39 +164,39 @@ impl Course {
         self.folder.path().join(format!("{}.in", index + 1))
     }
 
-    fn as_they_are(engine: &Engine, suite: &Suite) -> Result<Self, Error> {
-        let mut course = Self::new()?;
+    fn copied(engine: &Engine, suite: &Suite) -> Result<Self, Error> {
+        let mut files = Self::new()?;
         suite.inputs(|_, source| {
-            let mut file = File::create(course.path(course.winners.len()))?;
-            course.winners.push(Vec::new());
+            let mut file = File::create(files.path(files.winners.len()))?;
+            files.winners.push(Vec::new());
             let mut text = source?.decoded().into_stream();
             io::copy(&mut io::BufReader::with_capacity(1 << 20, &mut text), &mut file).map(drop)
         })?;
         each_case(engine, suite, |input, _, _, winner| {
-            course.winners[input].push(winner);
+            files.winners[input].push(winner);
             Ok(true)
         })?;
-        Ok(course)
+        Ok(files)
     }
 
-    fn of_legal_files(engine: &Engine, suite: &Suite) -> Result<Self, Error> {
-        let (mut course, mut numbers, mut last_input) = (Self::new()?, Vec::new(), None);
+    fn within_statement(engine: &Engine, suite: &Suite) -> Result<Self, Error> {
+        let (mut files, mut numbers, mut last_input) = (Self::new()?, Vec::new(), None);
         each_case(engine, suite, |input, game, case, winner| {
             let fits = game.limits().allow(game.spec().cases(&numbers).chain([case]));
             if last_input.replace(input) != Some(input) || !fits {
-                if course.winners.len() == MOST_LEGAL_FILES {
+                if files.winners.len() == MAX_LEGAL_FILES {
                     return Ok(false);
                 }
                 numbers.clear();
-                course.winners.push(Vec::new());
+                files.winners.push(Vec::new());
             }
-            let index = course.winners.len() - 1;
+            let index = files.winners.len() - 1;
             numbers.extend_from_slice(case);
-            course.winners[index].push(winner);
-            fs::write(course.path(index), file_text(game.spec(), &numbers)?)?;
+            files.winners[index].push(winner);
+            fs::write(files.path(index), file_text(game.spec(), &numbers)?)?;
             Ok(true)
         })?;
-        Ok(course)
+        Ok(files)
     }
 
     /// The seconds that a solver takes with one launch for each file.

@@ -25,4 +25,8 @@ impl Statement for ShartiGame {
             ],
         }
     }
+
+    fn time_limit(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(5)
+    }
 }

@@ -179,7 +179,11 @@ impl Args {
         #[cfg(unix)]
         let own_command = self.own_command(&plan)?;
         #[cfg(unix)]
-        let launches = throughput::Launches::new(&plan, &own_command, self.rival()?.as_deref())?;
+        let launches = throughput::Launches::new(
+            &plan,
+            &own_command,
+            self.rival()?.as_deref().map(|it| (it, grundy::process::Options::new(None))),
+        )?;
 
         let mut progress = Progress::new(None);
         let mut tick = |work: Work| {

@@ -110,34 +110,37 @@ impl Args {
         // One thread solves tests far faster than any number of them can run a program.
         let engine = Engine::new(options, Workers::new(NonZeroUsize::MIN));
         let (mut ticker, mut has_crashed) = (Ticker::new(), false);
-        Judge { runner, engine, workers: self.jobs.workers() }.run(suite, |judged| {
-            match &judged.outcome {
-                Ok(judgement) if judgement.verdict == Verdict::Accepted => {}
-                // The test may be fine, so it gets no line that calls it invalid.
-                Err(error) if matches!(error.fault, Fault::Machine(_)) => {
-                    ticker.suspend(|| outcome.input_error(&judged.name, error));
-                    return Ok(());
+        Judge { runner, engine, workers: self.jobs.workers(), settings: Default::default() }.run(
+            suite,
+            |judged| {
+                match &judged.outcome {
+                    Ok(judgement) if judgement.verdict == Verdict::Accepted => {}
+                    // The test may be fine, so it gets no line that calls it invalid.
+                    Err(error) if matches!(error.fault, Fault::Machine(_)) => {
+                        ticker.suspend(|| outcome.input_error(&judged.name, error));
+                        return Ok(());
+                    }
+                    _ => outcome.finding(),
                 }
-                _ => outcome.finding(),
-            }
-            summary.add(&judged);
-            let line = match self.format {
-                Format::Plain => self.line(&judged) + "\n",
-                Format::Jsonl => format!("{}\n", self.record(&judged)),
-            };
-            ticker.suspend(|| output.write_all(line.as_bytes()))?;
-            // The first crash's last words stand for the others, which would bury the verdicts.
-            if let Ok(judgement) = &judged.outcome
-                && judgement.verdict == Verdict::RuntimeError
-                && self.format == Format::Plain
-                && !std::mem::replace(&mut has_crashed, true)
-                && let Some(words) = program::last_words(judgement)
-            {
-                ticker.suspend(|| status::print_note(words));
-            }
-            ticker.show(|| format!("{} judged", Counted(summary.tests(), "test")));
-            Ok(())
-        })
+                summary.add(&judged);
+                let line = match self.format {
+                    Format::Plain => self.line(&judged) + "\n",
+                    Format::Jsonl => format!("{}\n", self.record(&judged)),
+                };
+                ticker.suspend(|| output.write_all(line.as_bytes()))?;
+                // The first crash's last words stand for the others, which would bury the verdicts.
+                if let Ok(judgement) = &judged.outcome
+                    && judgement.verdict == Verdict::RuntimeError
+                    && self.format == Format::Plain
+                    && !std::mem::replace(&mut has_crashed, true)
+                    && let Some(words) = program::last_words(judgement)
+                {
+                    ticker.suspend(|| status::print_note(words));
+                }
+                ticker.show(|| format!("{} judged", Counted(summary.tests(), "test")));
+                Ok(())
+            },
+        )
     }
 
     fn line(&self, Judged { name, outcome }: &Judged) -> String {

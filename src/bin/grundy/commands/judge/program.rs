@@ -84,7 +84,7 @@ pub fn reason(judgement: &Judgement, limits: Limits) -> Option<String> {
         Verdict::TimeLimit => format!("was still waiting for something after {:?}", limits.wall()),
         Verdict::RuntimeError => judgement.run.exit.to_string(),
         Verdict::WrongAnswer | Verdict::Accepted => {
-            let Mismatch { case, expected, found } = judgement.mismatch.as_ref()?;
+            let Mismatch { case, expected, found, .. } = judgement.mismatch.as_ref()?;
             let end = "the end of the output";
             let expected = expected.map_or(end, |answer| answer.winner);
             let found = found.as_deref().map_or(end.into(), process::shown);

@@ -1,0 +1,88 @@
+//! Runs a compiler or an interpreter's syntax check, confined like the program itself.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::process::command::{Command, find_executable};
+use crate::process::connection::Connection;
+use crate::process::scratch::RunFolder;
+use crate::process::wire::Request;
+use crate::process::{Error, Limits, Options, Run, Verdict};
+
+use super::Language;
+
+const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory: 4 << 30, output: 16 << 20 };
+
+/// A source file that is being built.
+pub struct Source<'a> {
+    pub language: &'static Language,
+    /// The path as the user gave it.
+    pub path: &'a Path,
+    pub absolute_path: PathBuf,
+    pub text: Vec<u8>,
+    pub options: &'a Options,
+}
+
+impl<'a> Source<'a> {
+    pub fn read(
+        language: &'static Language,
+        path: &'a Path,
+        options: &'a Options,
+    ) -> Result<Self, Error> {
+        let text = fs::read(path).map_err(|error| Error::start(path, error))?;
+        let absolute_path = std::path::absolute(path).map_err(|error| Error::start(path, error))?;
+        Ok(Self { language, path, absolute_path, text, options })
+    }
+
+    /// The path as a tool's argument, where a leading dash would make it a flag.
+    pub fn argument(&self) -> PathBuf {
+        Path::new(".").join(self.path)
+    }
+
+    /// The path of a tool that this source needs.
+    pub fn find_tool(&self, tool: &OsStr) -> Result<PathBuf, Error> {
+        find_executable(tool).ok().filter(|path| path.is_file()).ok_or_else(|| Error::NoToolchain {
+            file: self.path.into(),
+            language: self.language.name,
+            tool: Path::new(tool).into(),
+        })
+    }
+
+    /// Runs a tool in our working folder, where version managers look for their settings. What it
+    /// wrote stays in `folder` until the connection is dropped.
+    pub fn run_tool(
+        &self,
+        mut command: Command,
+        folder: RunFolder,
+    ) -> Result<(Run, Connection), Error> {
+        command.own_files.push(self.absolute_path.clone());
+        let mut connection = Connection::open(folder, &command, self.options.sandbox.as_ref())?;
+        let run = connection.run(Request { limits: LIMITS, provided_bytes: 0 }, &|| false)?;
+        match run.failure {
+            None | Some(Verdict::RuntimeError) => Ok((run, connection)),
+            Some(it) => Err(Error::start(self.path, format!("building it passed a limit ({it})"))),
+        }
+    }
+
+    /// Runs a tool whose files are not wanted.
+    pub fn ask_tool(&self, command: Command) -> Result<Run, Error> {
+        let folder = RunFolder::create().map_err(Error::Launcher)?;
+        self.run_tool(command, folder).map(|(run, _)| run)
+    }
+
+    pub fn build_error(&self, messages: Vec<u8>) -> Error {
+        Error::Build { file: self.path.into(), messages }
+    }
+}
+
+/// A word from the table of languages, with its placeholder replaced if it has one.
+pub fn fill(word: &str, placeholders: &[(&str, &Path)]) -> OsString {
+    for (name, value) in placeholders {
+        if let Some((before, after)) = word.split_once(name) {
+            return [before.as_ref(), value.as_os_str(), after.as_ref()].into_iter().collect();
+        }
+    }
+    word.into()
+}

@@ -1,0 +1,115 @@
+//! Turns the paths to hide into the paths to allow.
+//!
+//! Landlock has no rule that denies. It can only allow a file, or a folder with everything below
+//! it. So each folder above a hidden path is *split*: it gets no rule itself, and each of its other
+//! entries gets one. To hide `/contest/t/1.ans`, we allow `/usr`, `/etc` and so on, the other
+//! entries of `/contest`, and the other files in `/contest/t`.
+//!
+//! Hidden files need no rule, so a folder of any number of tests adds nothing to a launch.
+
+use std::collections::HashSet;
+use std::fs::{DirEntry, Metadata};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
+
+use crate::process::scratch;
+
+/// A file's device and inode. A rule belongs to these and not to a name, so a rule for one hard
+/// link would also allow the others.
+type FileId = (u64, u64);
+
+/// Which files a program may read.
+#[derive(Debug, Default)]
+pub struct Visibility {
+    hidden: HashSet<FileId>,
+    /// The folders that have something hidden below them, with no links in their paths.
+    split: HashSet<PathBuf>,
+    readable: Vec<PathBuf>,
+}
+
+impl Visibility {
+    pub fn new(hidden: &[PathBuf]) -> Self {
+        let mut visibility = Self::default();
+        // Tests come by the thousand in a few folders, so each folder is resolved only once.
+        let mut folders = HashSet::new();
+        for path in hidden {
+            match path.symlink_metadata() {
+                Ok(file) if file.is_file() => {
+                    visibility.hidden.insert(id(&file));
+                    folders.extend(path.parent());
+                }
+                _ => visibility.hide(path),
+            }
+        }
+        for folder in folders {
+            visibility.split_from(&Path::new(".").join(folder));
+        }
+        // The temporary folder holds the inputs and scratch folders of other runs.
+        visibility.split_from(&env::temp_dir());
+        visibility.split_from(Path::new("/dev"));
+        visibility.readable = visibility.list_readable();
+        visibility
+    }
+
+    /// The files and folders that together hold everything that is not hidden.
+    pub fn readable(&self) -> &[PathBuf] {
+        &self.readable
+    }
+
+    /// Whether `path` is hidden, or lies in a hidden folder.
+    pub fn hides(&self, path: &Path) -> bool {
+        let is_hidden = |it: &Path| it.metadata().is_ok_and(|it| self.hidden.contains(&id(&it)));
+        path.canonicalize().is_ok_and(|path| path.ancestors().any(is_hidden))
+    }
+
+    /// Whether nothing at or below `path`, which has no links in it, is hidden.
+    pub fn is_all_visible(&self, path: &Path) -> bool {
+        !self.split.contains(path) && !self.hides(path)
+    }
+
+    /// Hides a folder, the target of a link, or something that does not exist yet.
+    fn hide(&mut self, path: &Path) {
+        self.hidden.extend(path.metadata().ok().as_ref().map(id));
+        if let Ok(path) = path.canonicalize().or_else(|_| path::absolute(path))
+            && let Some(folder) = path.parent()
+        {
+            self.split_from(folder);
+        }
+    }
+
+    /// Splits `folder`, or as much of its path as exists, and every folder above it.
+    fn split_from(&mut self, folder: &Path) {
+        if let Some(folder) = folder.ancestors().find_map(|it| it.canonicalize().ok()) {
+            self.split.extend(folder.ancestors().map(PathBuf::from));
+        }
+    }
+
+    fn list_readable(&self) -> Vec<PathBuf> {
+        let mut readable = Vec::new();
+        for folder in self.split.iter().filter(|folder| !self.hides(folder)) {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            readable.extend(entries.filter(|it| self.needs_rule(it)).map(|entry| entry.path()));
+        }
+        // These may lie in a split folder that cannot be listed, as `/home` is on some servers.
+        let usual = [env::current_dir().ok(), env::home_dir()].into_iter().flatten();
+        let usual = usual.filter_map(|folder| folder.canonicalize().ok());
+        readable.extend(usual.filter(|folder| self.is_all_visible(folder)));
+        readable
+    }
+
+    fn needs_rule(&self, entry: &DirEntry) -> bool {
+        // A link needs none, since access is decided at its target. Devices and FIFOs get none,
+        // and neither do the folders of devices.
+        entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir())
+            && !entry.file_name().as_bytes().starts_with(scratch::PREFIX.as_bytes())
+            && entry.metadata().is_ok_and(|it| !self.hidden.contains(&id(&it)))
+            && !self.split.contains(&entry.path())
+            && (!entry.path().starts_with("/dev") || entry.path().starts_with("/dev/shm"))
+    }
+}
+
+fn id(file: &Metadata) -> FileId {
+    (file.dev(), file.ino())
+}
