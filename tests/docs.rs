@@ -45,6 +45,7 @@ fn bash(folder: &Path, line: &str) -> String {
     let output = Command::new("bash")
         .args(["-c", &format!("exec 2>&1\n{line}")])
         .env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()))
+        .envs(common::environment())
         .current_dir(folder)
         .output();
     String::from_utf8(output.unwrap().stdout).unwrap()

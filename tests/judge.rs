@@ -10,22 +10,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use common::run;
-use programs::{records, run_on, solution, source};
+use programs::{folder_of, records, run_on, solution, source};
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use tempfile::{TempDir, tempdir};
 
 /// Its answers are Alice, Bob and Alice.
 const THREE_CASES: &str = "3\n1 0\n2 0\n2 1\n1 2\n";
-
-fn folder_of(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 #[test]
 fn each_fault_gets_its_verdict_and_its_reason() {
@@ -34,11 +24,20 @@ fn each_fault_gets_its_verdict_and_its_reason() {
         ("echo Alice Alice Alice", "WA", "case 2: expected Bob, found Alice"),
         ("echo Alice Bob", "WA", "case 3: expected Alice, found the end of the output"),
         ("echo Alice Bob Alice Bob", "WA", "case 4: expected the end of the output, found Bob"),
-        ("echo alice Bob Alice", "WA", "case 1: expected Alice, found alice"),
         (
-            r"printf 'Alice \377\000\033[2J'",
+            "echo alice Bob Alice",
             "WA",
-            r"case 2: expected Bob, found \xff\u{0}\u{1b}[2J",
+            "case 1: expected Alice, found alice, which is no player's name",
+        ),
+        (
+            r"printf 'Alice\n\377\000\033[2J'",
+            "WA",
+            r"case 2: expected Bob, found \xff\u{0}\u{1b}[2J, which is no player's name",
+        ),
+        (
+            "echo Alice; echo sg = 3; echo Bob Alice",
+            "WA",
+            r#"case 2: expected Bob, found sg, which is no player's name, in the line "sg = 3""#,
         ),
         ("echo Alice Bob Alice; kill -SEGV $$", "RE", "killed by SIGSEGV"),
         ("yes Alice", "OLE", "printed more than 16.0 MB"),
@@ -61,8 +60,10 @@ fn tests_run_in_parallel_and_are_reported_in_order() {
     let folder =
         folder_of(&[("t/1.in", "1\n1 0\n"), ("t/2.in", "1\n2 0\n"), ("t/10.in", "1\n3 0\n")]);
     // The first test ends only after the last one has started.
-    let script = "read t; read n m; touch $n; until [ -e 3 ]; do sleep 0.01; done; echo Alice";
-    let flags = "judge t -j 3 --time-limit 20s --format jsonl";
+    let script =
+        "read t; read n m; touch log/$n; until [ -e log/3 ]; do sleep 0.01; done; echo Alice";
+    fs::create_dir(folder.path().join("log")).unwrap();
+    let flags = "judge t --allow-write log -j 3 --time-limit 20s --format jsonl";
     let run = run_on(folder.path(), flags, &["sh", "-c", script]);
     assert!(run.stderr.starts_with("3 tests: 2 AC, 1 WA\nslowest: "), "{run:?}");
     let records = records(&run.expect(1));
@@ -102,10 +103,10 @@ fn a_program_reads_the_clean_form_of_an_untidy_test() {
     for (untidy, clean) in [
         ("\u{feff}Input\r\n1\r\n\r\n002\t1\r\n1 \u{a0}2", "1\n2 1\n1 2\n"),
         ("2 1 1\r1 1 2 2", "2 1 1\n1 1 2 2\n"),
-        ("1\n\n2 1 1\n1 1 2 2", "1\n2 1 1\n1 1 2 2\n"),
+        ("1\n\n2 1 1\n1 1 2 2", "2 1 1\n1 1 2 2\n"),
     ] {
         let folder = folder_of(&[("a.in", untidy)]);
-        run_on(folder.path(), "judge a.in", &["sh", "-c", "cat >read"]).expect(1);
+        run_on(folder.path(), "judge a.in --allow-write .", &["sh", "-c", "cat >read"]).expect(1);
         assert_eq!(fs::read_to_string(folder.path().join("read")).unwrap(), clean);
     }
 }
@@ -167,7 +168,8 @@ fn wait_until(is_so: impl Fn() -> bool) {
 
 /// Signals a command while its program waits. Gives its status, its output and the program's ids.
 fn signalled(folder: &Path, args: &str, signal: Signal) -> (Option<i32>, String, Vec<Pid>) {
-    let mut command = common::grundy(folder, format!("{args} -j 1 --time-limit 100s").split(' '));
+    let mut command =
+        common::grundy(folder, format!("{args} --allow-write . -j 1 --time-limit 100s").split(' '));
     let child = command.env("TMPDIR", folder.join("temporary")).spawn().unwrap();
     wait_until(|| folder.join("ids").exists());
     kill_process(Pid::from_child(&child), signal).unwrap();
@@ -215,4 +217,60 @@ fn the_first_crash_shows_its_last_words() {
     let folder = folder_of(&[("1.in", THREE_CASES), ("2.in", THREE_CASES), ("a.py", script)]);
     let stderr = run(folder.path(), "judge 1.in 2.in a.py").stderr;
     assert_eq!(stderr.matches("ValueError: oops").count(), 1, "{stderr}");
+}
+
+/// Hamed wins the first board, and Malek the second.
+const BOARDS: [&str; 2] = ["4 1 2\n2 2 2 2\n", "2 1 1\n1 1 2 2\n"];
+
+#[test]
+fn each_board_of_a_sharti_file_gets_a_launch_in_the_statements_layout() {
+    let (counted, bare) = (format!("2\n{}", BOARDS.concat()), BOARDS.concat());
+    let folder = folder_of(&[("t/1.in", &counted), ("t/2.in", &bare)]);
+    let report = run_on(folder.path(), "judge t", &[solution("sharti")]).expect(0);
+    assert!(report.contains("2 tests: 2 AC"), "{report}");
+    for (script, reason) in [
+        ("echo Hamed", "case 2: expected Malek, found Hamed"),
+        ("read n m k; [ $n = 4 ] && echo Hamed", "case 2: exit status 1"),
+    ] {
+        let report = run_on(folder.path(), "judge t/1.in", &["sh", "-c", script]).expect(1);
+        assert!(report.contains(reason), "{report}");
+    }
+    let script = "read count; [ $count = 2 ] && echo Hamed Malek";
+    run_on(folder.path(), "judge t/1.in --whole-files", &["sh", "-c", script]).expect(0);
+}
+
+#[test]
+fn each_game_has_its_own_default_time_limit() {
+    let folder = folder_of(&[("t/1.in", THREE_CASES), ("t/2.in", BOARDS[0])]);
+    let report = run_on(folder.path(), "judge t", &["sh", "-c", "while :; do :; done"]).expect(1);
+    for reason in ["1.in: used more than 2s of CPU", "2.in: used more than 5s of CPU"] {
+        assert!(report.contains(reason), "{report}");
+    }
+}
+
+#[test]
+fn a_megabyte_of_memory_is_two_to_the_twentieth_bytes() {
+    let source = "#include <stdio.h>
+        volatile char held[250 << 20];
+        int main(void) {
+            for (unsigned at = 0; at < sizeof held; at += 4096) held[at] = 1;
+            puts(\"Alice Bob Alice\");
+        }";
+    let folder = folder_of(&[("a.in", THREE_CASES), ("a.c", source)]);
+    run(folder.path(), "judge a.in a.c --time-limit 20s --memory-limit 256MB").expect(0);
+    let report =
+        run(folder.path(), "judge a.in a.c --time-limit 20s --memory-limit 249m").expect(1);
+    assert!(report.contains("used more than 249.0 MiB of memory"), "{report}");
+}
+
+#[test]
+fn verdicts_are_in_colour_only_where_that_is_wanted() {
+    let folder = folder_of(&[("a.in", THREE_CASES)]);
+    let judge = |format, force| {
+        let mut command = common::grundy(folder.path(), ["judge", "a.in", format, "--", "true"]);
+        common::finish(command.env("CLICOLOR_FORCE", force), b"").expect(1)
+    };
+    assert!(judge("--format=plain", "1").starts_with("\x1b[31m\x1b[1mWA \x1b[0m"));
+    assert!(!judge("--format=plain", "0").contains('\x1b'));
+    assert!(!judge("--format=jsonl", "1").contains('\x1b'));
 }

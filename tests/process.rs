@@ -4,16 +4,29 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use grundy::process::{self, Error, Exit, Input, Limits, Program, Run, Runner, Verdict};
+use grundy::process::{
+    self, Error, Exit, Input, Limits, Options, Program, Run, Runner, Sandbox, Verdict,
+};
 use rustix::process::{Pid, test_kill_process};
 
 fn runner(words: &[&str], limits: Limits) -> Result<Runner, Error> {
+    runner_writing_to(&[], words, limits)
+}
+
+/// The program is confined if the system can do that.
+fn runner_writing_to(
+    writable: &[PathBuf],
+    words: &[&str],
+    limits: Limits,
+) -> Result<Runner, Error> {
     process::use_launcher(env!("CARGO_BIN_EXE_grundy"));
     let words: Vec<OsString> = words.iter().map(Into::into).collect();
-    Runner::new(Program::prepare(&words)?, limits)
+    let mut options = Options::new(Sandbox::new(&[], writable).ok());
+    options.cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("grundy"));
+    Runner::new(Program::prepare_with(&words, options)?, limits)
 }
 
 fn shell(script: &str, limits: Limits, input: &[u8]) -> Run {
@@ -77,7 +90,7 @@ fn an_unwanted_run_is_ended() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let words = ["sh", "-c", "echo $$ >\"$0\"; exec sleep 600", file.path().to_str().unwrap()];
     let has_started = || fs::metadata(&file).unwrap().len() > 0;
-    let sleeper = runner(&words, Limits::default()).unwrap();
+    let sleeper = runner_writing_to(&[file.path().into()], &words, Limits::default()).unwrap();
     let run = sleeper.run_within(cpu(100_000), Input::Bytes(b""), &has_started);
     assert!(matches!(run, Err(Error::Stopped)), "{run:?}");
     assert_ended(&fs::read(&file).unwrap(), 1);
@@ -85,16 +98,21 @@ fn an_unwanted_run_is_ended() {
 
 #[test]
 fn a_launcher_that_is_asked_to_end_first_ends_its_program() {
-    let run = shell("echo $$; kill -TERM $PPID; exec sleep 600", cpu(200), b"");
+    process::use_launcher(env!("CARGO_BIN_EXE_grundy"));
+    // A confined program could not send the signal.
+    let words = ["sh", "-c", "echo $$; kill -TERM $PPID; exec sleep 600"].map(OsString::from);
+    let program = Program::prepare_with(&words, Options::new(None)).unwrap();
+    let run = Runner::new(program, cpu(200)).unwrap().run(Input::Bytes(b"")).unwrap();
     assert_ended(&run.stdout, 1);
 }
 
 #[test]
 fn megabytes_on_standard_error_before_reading_block_nothing_and_are_not_counted() {
-    let script = "head -c 30000000 /dev/zero >&2; echo last words >&2; wc -c";
+    let script = "echo first words >&2; head -c 30000000 /dev/zero >&2; echo last words >&2; wc -c";
     let run = shell(script, Limits::default(), &vec![b'1'; 2_000_000]);
     assert_eq!((run.failure, run.stdout.trim_ascii()), (None, &b"2000000"[..]));
-    assert!(run.stderr.ends_with(b"\0last words\n") && run.stderr.len() <= 4096);
+    assert!(run.stderr.ends_with(b"\0last words\n") && run.stderr.len() <= 8200);
+    assert!(run.stderr.starts_with(b"first words\n[...]\n"));
 }
 
 #[test]
@@ -161,24 +179,48 @@ fn the_time_of_children_counts() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn waiting_for_a_busy_core_is_not_held_against_a_program() {
+fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
+    let text = "#include <signal.h>\n#include <sys/wait.h>\n#include <time.h>\n#include <unistd.h>
+                int main(void) {
+                    signal(SIGCHLD, SIG_IGN);
+                    for (int child = 0; child < 4; child++) {
+                        if (!fork()) { while (clock() < CLOCKS_PER_SEC * 3 / 10) {} return 0; }
+                        wait(0);
+                    }
+                }";
+    let run = source("ignores.c", text, cpu(500)).unwrap();
+    assert!(run.failure == Some(Verdict::TimeLimit) && run.usage.cpu > cpu(500).cpu, "{run:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn waiting_for_a_busy_core_is_not_held_against_any_thread_or_child() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("spin.c");
     let text = "#define _GNU_SOURCE
+                #include <pthread.h>
                 #include <sched.h>
+                #include <sys/wait.h>
                 #include <time.h>
-                int main(void) {
+                #include <unistd.h>
+                void *spin(void *milliseconds) { while (clock() < (long)milliseconds * 1000) {} return 0; }
+                int main(int argc, char **argv) {
                     cpu_set_t cores;
                     sched_getaffinity(0, sizeof cores, &cores);
                     for (int core = CPU_SETSIZE - 1; CPU_COUNT(&cores) > 1; core--) CPU_CLR(core, &cores);
                     sched_setaffinity(0, sizeof cores, &cores);
-                    while (clock() < CLOCKS_PER_SEC * 3 / 10) {}
+                    pthread_t thread;
+                    if (*argv[1] == 'm') spin((void *)300);
+                    if (*argv[1] == 't') pthread_create(&thread, 0, spin, (void *)300), pthread_join(thread, 0);
+                    for (int child = 0; *argv[1] == 'c' && child < 50; child++, wait(0))
+                        if (!fork()) return !!spin((void *)5);
                 }";
     fs::write(&path, text).unwrap();
-    // Six of these share one core, so each takes longer than the backstop.
-    let spin = runner(&[path.to_str().unwrap()], cpu(400)).unwrap();
+    // Six of these share one core, so each takes longer than the limit by the clock.
+    let runners = ["main", "thread", "children"]
+        .map(|place| runner(&[path.to_str().unwrap(), place], cpu(400)).unwrap());
     std::thread::scope(|scope| {
-        for _ in 0..6 {
+        for spin in runners.iter().chain(&runners) {
             scope.spawn(|| assert_eq!(spin.run(Input::Bytes(b"")).unwrap().failure, None));
         }
     });

@@ -65,7 +65,7 @@ fn a_large_find_shrinks_through_legal_inputs_alone() {
         let folder = tempdir().unwrap();
         fs::create_dir(folder.path().join("logged")).unwrap();
         let flags = format!(
-            "stress {game} --seed 1 --size 3000 --runs 400 -j 1 --shrink-time 60s --save ."
+            "stress {game} --seed 1 --size 3000 --runs 400 -j 1 --shrink-time 60s --save . --no-sandbox"
         );
         let report =
             run_on(folder.path(), &flags, &["sh", "-c", script, solution(game), mistake]).expect(1);
@@ -104,7 +104,7 @@ fn every_neighbour_is_one_whole_case() {
 fn the_input_is_saved_before_shrinking_starts() {
     let folder = tempdir().unwrap();
     let script = "[ ! -e failed ] || [ -e seen ] || cp finds/forest-1.in seen; [ -e failed ] || cat >failed; exit 1";
-    let flags = "stress forest --seed 1 -j 1 --shrink-time 60s --save finds";
+    let flags = "stress forest --seed 1 -j 1 --shrink-time 60s --save finds --no-sandbox";
     assert!(
         run_on(folder.path(), flags, &["sh", "-c", script])
             .expect(1)
@@ -120,7 +120,8 @@ fn the_input_is_saved_before_shrinking_starts() {
 fn a_failure_that_does_not_repeat_is_saved_and_said_to_be_so() {
     let folder = tempdir().unwrap();
     let program = ["sh", "-c", "[ -e failed ] && exec \"$0\"; cat >failed", solution("forest")];
-    let report = run_on(folder.path(), "stress forest -j 1 --save .", &program).expect(1);
+    let report =
+        run_on(folder.path(), "stress forest -j 1 --save . --allow-write .", &program).expect(1);
     assert!(report.contains("did not repeat"), "{report}");
     assert_eq!(numbers(folder.path().join("forest-1.in")), numbers(folder.path().join("failed")));
 }
@@ -163,7 +164,12 @@ fn the_replay_command_works_whatever_the_names_hold() {
     assert!(!report.contains('\x1b'));
     let replay = report.lines().last().unwrap().strip_prefix("replay:   grundy").unwrap();
     let script = ["-c", &format!("\"$0\"{replay}"), env!("CARGO_BIN_EXE_grundy")];
-    let replayed = Command::new("bash").args(script).current_dir(&folder).output().unwrap();
+    let replayed = Command::new("bash")
+        .envs(common::environment())
+        .args(script)
+        .current_dir(&folder)
+        .output()
+        .unwrap();
     assert!(
         replayed.stdout.starts_with(b"WA") && !folder.path().join("ran").exists(),
         "{replayed:?}"

@@ -150,6 +150,8 @@ fn leading_names(arg: &OsStr) -> impl Iterator<Item = &[u8]> {
         memchr::memchr(end, text).map_or(text, |at| &text[..at])
     }
     let is_separator = |byte: &u8| byte.is_ascii_whitespace() || b"\"'`:;,=<>|&()@".contains(byte);
-    let parts = arg.as_bytes().split(is_separator).chain([arg.as_bytes()]);
+    // A value may follow a short flag directly, as in `-Ilib`.
+    let flag_value = arg.as_bytes().strip_prefix(b"-").and_then(|flag| flag.get(1..));
+    let parts = arg.as_bytes().split(is_separator).chain([arg.as_bytes()]).chain(flag_value);
     parts.flat_map(|part| [before(part, b'/'), before(part, b'.')])
 }

@@ -16,7 +16,6 @@ const DENIAL_MESSAGES: &[&str] =
 
 /// A likely cause of a failure.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Hint {
     /// The program printed nothing, and seems to use `NAME.in` and `NAME.out` with this name.
     UsesFiles(String),

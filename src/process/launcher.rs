@@ -93,9 +93,11 @@ fn start(command: &[OsString], context: Context<'_>, request: Request) -> io::Re
     let (stdout, stdout_writer) = io::pipe()?;
     let (stderr, stderr_writer) = io::pipe()?;
     let streams: [OwnedFd; 3] = [stdin.into(), stdout_writer.into(), stderr_writer.into()];
+    // A file that is cut off at this size has passed the limit, and so gets its verdict.
+    let max_file_size = request.scratch_limit().saturating_add(1);
     let started = Instant::now();
     let pid = match context.confinement {
-        Some(confinement) => confinement.spawn(&streams, request.scratch_limit())?,
+        Some(confinement) => confinement.spawn(&streams, max_file_size)?,
         None => spawn_unconfined(command, &streams)?,
     };
     Ok(Child { pid, started, stdout, stderr, _streams: streams })

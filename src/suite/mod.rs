@@ -16,6 +16,7 @@ mod pattern;
 mod pipes;
 mod portion;
 mod selection;
+mod test_files;
 mod walk;
 mod words;
 

@@ -24,10 +24,24 @@ impl Run {
     }
 }
 
+/// Whether this system can confine programs.
+pub fn can_confine() -> bool {
+    #[cfg(unix)]
+    return grundy::process::Sandbox::check_support().is_ok();
+    #[cfg(not(unix))]
+    false
+}
+
+/// Keeps builds out of the user's cache, and lets programs run where they cannot be confined.
+pub fn environment() -> [(&'static str, &'static str); 2] {
+    let no_sandbox = if can_confine() { "0" } else { "1" };
+    [("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")), ("GRUNDY_NO_SANDBOX", no_sandbox)]
+}
+
 /// The binary with these arguments, to be run in `folder`.
 pub fn grundy(folder: &Path, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
-    command.current_dir(folder).args(args);
+    command.current_dir(folder).args(args).envs(environment());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

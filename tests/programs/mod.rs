@@ -3,11 +3,13 @@
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
 use serde_json::Value;
+use tempfile::TempDir;
 
 use crate::common::{self, Run};
 
@@ -18,13 +20,58 @@ pub fn source(name: &str) -> String {
 /// The built solution of a game. It is right unless it is given the name of a mistake.
 pub fn solution(game: &str) -> &'static str {
     static BUILT: [OnceLock<String>; 2] = [const { OnceLock::new() }; 2];
-    BUILT[usize::from(game == "sharti")].get_or_init(|| {
-        let binary = format!("{}/{}-{game}", env!("CARGO_TARGET_TMPDIR"), env!("CARGO_CRATE_NAME"));
-        let source = source(&format!("{game}.cpp"));
-        let built = Command::new("c++").args(["-O2", "-w", "-o", &binary, &source]).status();
-        assert!(built.expect("these tests need a C++ compiler").success());
-        binary
-    })
+    BUILT[usize::from(game == "sharti")].get_or_init(|| compile("c++", &format!("{game}.cpp"), &[]))
+}
+
+/// Builds one of the sources in this folder, and gives the path of the result.
+pub fn compile(compiler: &str, name: &str, flags: &[&str]) -> String {
+    try_compile(compiler, name, flags).expect("these tests need C and C++ compilers")
+}
+
+fn try_compile(compiler: &str, name: &str, flags: &[&str]) -> Option<String> {
+    let (stem, _) = name.split_once('.')?;
+    let binary = format!("{}/{}-{stem}", env!("CARGO_TARGET_TMPDIR"), env!("CARGO_CRATE_NAME"));
+    // Another process may be running the last build, so the new one takes its place in one step.
+    let draft = format!("{binary}-{}", std::process::id());
+    let args = ["-O2", "-w", "-o", &draft, &source(name)];
+    let status = Command::new(compiler).args(args).args(flags).status().ok()?;
+    (status.success() && fs::rename(draft, &binary).is_ok()).then_some(binary)
+}
+
+pub fn has_tool(tool: &str) -> bool {
+    let is_installed = Command::new(tool).arg("--version").output().is_ok();
+    is_present_or_skip(is_installed, &format!("{tool} is not installed"))
+}
+
+pub fn has_sanitizers() -> bool {
+    let built = try_compile("c++", "short_array.cpp", &["-fsanitize=address,undefined"]);
+    is_present_or_skip(built.is_some(), "the compiler has no sanitizers")
+}
+
+pub fn has_sandbox() -> bool {
+    is_present_or_skip(common::can_confine(), "this system cannot confine programs")
+}
+
+/// Says why the calling test is skipped, if it is. With `GRUNDY_TEST_ALL` set, it fails instead.
+fn is_present_or_skip(is_present: bool, reason: &str) -> bool {
+    if !is_present {
+        assert!(std::env::var_os("GRUNDY_TEST_ALL").is_none(), "{reason}");
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        // The test harness would swallow the output of `eprintln!`.
+        io::stderr().write_all(format!("skipped {test}: {reason}\n").as_bytes()).unwrap();
+    }
+    is_present
+}
+
+/// A temporary folder with these files in it.
+pub fn folder_of(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
 }
 
 /// Runs the binary in `folder` with `flags`, which hold no spaces, and then a program.

@@ -5,6 +5,8 @@ mod options;
 mod progress;
 mod signals;
 mod status;
+#[cfg(unix)]
+mod style;
 mod terminal;
 
 use std::panic::{self, AssertUnwindSafe};

@@ -66,12 +66,21 @@ impl Sandbox {
     ///
     /// [`Error::NoSandbox`] if this system cannot confine, or that a writable path does not exist.
     pub fn new(hidden: &[PathBuf], writable: &[PathBuf]) -> Result<Self, Error> {
-        system::check_support().map_err(Error::NoSandbox)?;
+        Self::check_support()?;
         let resolve = |path: &PathBuf| {
             path.canonicalize().map_err(|reason| Error::Writable { path: (&**path).into(), reason })
         };
         let writable = writable.iter().map(resolve).collect::<Result<_, _>>()?;
         Ok(Self { visibility: Arc::new(Visibility::new(hidden)), writable })
+    }
+
+    /// Tells whether this system can confine programs.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSandbox`] if it cannot.
+    pub fn check_support() -> Result<(), Error> {
+        system::check_support().map_err(Error::NoSandbox)
     }
 
     /// Whether the file at `path` is one of the hidden ones.
@@ -89,7 +98,8 @@ impl Sandbox {
         let mut writable = self.writable.clone();
         writable.extend(DEVICES.map(PathBuf::from));
         let mut readable = self.visibility.readable().to_vec();
-        readable.extend(writable.iter().filter(|it| self.visibility.is_all_visible(it)).cloned());
+        readable
+            .extend(writable.iter().filter(|it| self.visibility.holds_nothing_hidden(it)).cloned());
         readable.extend(own_files.iter().filter_map(|path| path.canonicalize().ok()));
         readable.push(folder.path().into());
         writable.push(folder.scratch());

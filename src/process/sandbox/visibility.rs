@@ -25,6 +25,8 @@ type FileId = (u64, u64);
 pub struct Visibility {
     hidden: HashSet<FileId>,
     /// The folders that have something hidden below them, with no links in their paths.
+    above_hidden: HashSet<PathBuf>,
+    /// Those, and the folders that are split in every sandbox.
     split: HashSet<PathBuf>,
     readable: Vec<PathBuf>,
 }
@@ -46,6 +48,7 @@ impl Visibility {
         for folder in folders {
             visibility.split_from(&Path::new(".").join(folder));
         }
+        visibility.above_hidden = visibility.split.clone();
         // The temporary folder holds the inputs and scratch folders of other runs.
         visibility.split_from(&env::temp_dir());
         visibility.split_from(Path::new("/dev"));
@@ -65,16 +68,20 @@ impl Visibility {
     }
 
     /// Whether nothing at or below `path`, which has no links in it, is hidden.
-    pub fn is_all_visible(&self, path: &Path) -> bool {
-        !self.split.contains(path) && !self.hides(path)
+    pub fn holds_nothing_hidden(&self, path: &Path) -> bool {
+        !self.above_hidden.contains(path) && !self.hides(path)
     }
 
     /// Hides a folder, the target of a link, or something that does not exist yet.
     fn hide(&mut self, path: &Path) {
         self.hidden.extend(path.metadata().ok().as_ref().map(id));
-        if let Ok(path) = path.canonicalize().or_else(|_| path::absolute(path))
-            && let Some(folder) = path.parent()
-        {
+        let real_path = match path.canonicalize() {
+            Ok(path) => Some(path),
+            // A pipe or a deleted file, named through `/dev/fd`, is in no folder.
+            Err(_) if path.exists() => None,
+            Err(_) => path::absolute(path).ok(),
+        };
+        if let Some(folder) = real_path.as_deref().and_then(Path::parent) {
             self.split_from(folder);
         }
     }
@@ -95,7 +102,7 @@ impl Visibility {
         // These may lie in a split folder that cannot be listed, as `/home` is on some servers.
         let usual = [env::current_dir().ok(), env::home_dir()].into_iter().flatten();
         let usual = usual.filter_map(|folder| folder.canonicalize().ok());
-        readable.extend(usual.filter(|folder| self.is_all_visible(folder)));
+        readable.extend(usual.filter(|folder| !self.split.contains(folder) && !self.hides(folder)));
         readable
     }
 

@@ -20,6 +20,8 @@ use grundy::output::{Kind, Outputs};
 use grundy::suite::Suite;
 use grundy::throughput::{self, Error, Measurement, Plan, Report, Workload};
 
+#[cfg(unix)]
+use super::judge::program::{SandboxArgs, with_advice};
 use crate::options::GameArg;
 use crate::progress::Progress;
 use crate::signals::is_interrupted;
@@ -49,6 +51,10 @@ pub struct Args {
     #[cfg(unix)]
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
+
+    #[cfg(unix)]
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 
     /// Exit with 1 if anything is slower than in this JSON report, beyond the noise
     #[arg(long, value_name = "OLD.json")]
@@ -179,11 +185,7 @@ impl Args {
         #[cfg(unix)]
         let own_command = self.own_command(&plan)?;
         #[cfg(unix)]
-        let launches = throughput::Launches::new(
-            &plan,
-            &own_command,
-            self.rival()?.as_deref().map(|it| (it, grundy::process::Options::new(None))),
-        )?;
+        let launches = self.launches(&plan, &own_command).map_err(with_advice)?;
 
         let mut progress = Progress::new(None);
         let mut tick = |work: Work| {
@@ -234,6 +236,17 @@ impl Args {
 
 #[cfg(unix)]
 impl Args {
+    fn launches<'a>(
+        &self,
+        plan: &'a Plan,
+        own_command: throughput::OwnCommand<'a>,
+    ) -> anyhow::Result<throughput::Launches<'a>> {
+        let rival = self.rival()?;
+        let hidden = || Suite::new(&self.paths, &plan.options.games).test_files();
+        let options = rival.as_ref().map(|_| self.sandbox.options(hidden)).transpose()?;
+        Ok(throughput::Launches::new(plan, own_command, rival.as_deref().zip(options))?)
+    }
+
     fn rival(&self) -> anyhow::Result<Option<Vec<std::ffi::OsString>>> {
         let Some(command) = &self.against else { return Ok(None) };
         let words = shlex::split(command).filter(|words| !words.is_empty());

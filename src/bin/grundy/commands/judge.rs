@@ -1,8 +1,10 @@
 //! `grundy judge`.
 
+pub mod failure;
 pub mod program;
 mod summary;
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -12,10 +14,10 @@ use std::time::Duration;
 
 use anyhow::bail;
 use grundy::engine::Engine;
-use grundy::error::{Counted, Fault};
-use grundy::judge::{Judge, Judged};
+use grundy::error::Fault;
+use grundy::judge::{Judge, Judged, Judgement, Settings};
 use grundy::output::{Kind, Output, Outputs};
-use grundy::process::{self, Program, Verdict};
+use grundy::process::{self, Hint, Program, Verdict};
 use grundy::suite::Suite;
 use grundy::workers::Workers;
 use serde_json::json;
@@ -23,12 +25,14 @@ use serde_json::json;
 use crate::options::{Format, GameArg, JobsArg, SuiteArgs};
 use crate::progress::Ticker;
 use crate::status::{self, NO_TEST, Outcome};
-use program::{LimitArgs, size};
+use crate::style;
+use program::ProgramArgs;
 use summary::Summary;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy judge tests.zip solution.cpp
+  grundy judge --file-io game tests/ Main.java
   grundy judge --time-limit 1s tests/ -- pypy3 solution.py")]
 pub struct Args {
     /// Files, folders and archives of tests. Without `--`, one is a source file or an executable
@@ -43,8 +47,12 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
+    /// Give a Sharti file of several boards to one launch, with its count line if it has one
+    #[arg(long)]
+    whole_files: bool,
+
     #[command(flatten)]
-    limits: LimitArgs,
+    running: ProgramArgs,
 
     #[command(flatten)]
     game: GameArg,
@@ -66,7 +74,7 @@ impl Args {
         let mut summary = Summary::default();
         match self.judge(&suite, &mut output, &mut summary, outcome) {
             Err(error) if matches!(error.downcast_ref(), Some(process::Error::Stopped)) => {}
-            end => end?,
+            end => end.map_err(program::with_advice)?,
         }
         status::mention_strangers(&suite);
         let has_met_none = summary.tests() == 0 && outcome.is_clean();
@@ -76,7 +84,7 @@ impl Args {
         outcome.only_prints_from_here();
         match self.format {
             Format::Plain => output.write_all(format!("{summary}\n").as_bytes())?,
-            Format::Jsonl => status::print_note(&summary),
+            Format::Jsonl => status::print_note(console::strip_ansi_codes(&summary.to_string())),
         }
         Ok(())
     }
@@ -106,83 +114,119 @@ impl Args {
         summary: &mut Summary,
         outcome: &mut Outcome,
     ) -> anyhow::Result<()> {
-        let (options, runner) = (self.game.options(), &self.limits.runner(&self.program)?);
+        let runner = &self.running.runner(&self.program, None, || suite.test_files())?;
         // One thread solves tests far faster than any number of them can run a program.
-        let engine = Engine::new(options, Workers::new(NonZeroUsize::MIN));
-        let (mut ticker, mut has_crashed) = (Ticker::new(), false);
-        Judge { runner, engine, workers: self.jobs.workers(), settings: Default::default() }.run(
-            suite,
-            |judged| {
-                match &judged.outcome {
-                    Ok(judgement) if judgement.verdict == Verdict::Accepted => {}
-                    // The test may be fine, so it gets no line that calls it invalid.
-                    Err(error) if matches!(error.fault, Fault::Machine(_)) => {
-                        ticker.suspend(|| outcome.input_error(&judged.name, error));
-                        return Ok(());
-                    }
-                    _ => outcome.finding(),
-                }
-                summary.add(&judged);
-                let line = match self.format {
-                    Format::Plain => self.line(&judged) + "\n",
-                    Format::Jsonl => format!("{}\n", self.record(&judged)),
-                };
-                ticker.suspend(|| output.write_all(line.as_bytes()))?;
-                // The first crash's last words stand for the others, which would bury the verdicts.
-                if let Ok(judgement) = &judged.outcome
-                    && judgement.verdict == Verdict::RuntimeError
-                    && self.format == Format::Plain
-                    && !std::mem::replace(&mut has_crashed, true)
-                    && let Some(words) = program::last_words(judgement)
-                {
-                    ticker.suspend(|| status::print_note(words));
-                }
-                ticker.show(|| format!("{} judged", Counted(summary.tests(), "test")));
-                Ok(())
-            },
-        )
-    }
-
-    fn line(&self, Judged { name, outcome }: &Judged) -> String {
-        let judgement = match outcome {
-            Ok(judgement) => judgement,
-            Err(error) => return format!("{:<24} {name}: {error}", "invalid"),
-        };
-        let (verdict, usage) = (judgement.verdict, judgement.run.usage);
-        let (time, memory) = (usage.cpu.as_millis(), size(usage.memory).to_string());
-        let line = format!("{verdict:<3} {time:>6} ms {memory:>9}  {name}");
-        match program::reason(judgement, self.limits.limits()) {
-            Some(reason) => format!("{line}: {reason}"),
-            None => line,
+        let engine = Engine::new(self.game.options(), Workers::new(NonZeroUsize::MIN));
+        let settings = Settings { whole_files: self.whole_files, ..self.running.settings() };
+        let judge = Judge { runner, engine, workers: self.jobs.workers(), settings };
+        let (mut ticker, mut notes) = (Ticker::new(), Notes::default());
+        // A pipe can be read only once, so its tests cannot be counted in advance.
+        if self.paths.iter().all(|path| path.is_file() || path.is_dir()) {
+            let suite = suite.clone();
+            ticker.count_total(move || count_tests(&suite));
         }
-    }
-
-    fn record(&self, Judged { name, outcome }: &Judged) -> serde_json::Value {
-        let file = name.to_text();
-        let judgement = match outcome {
-            Ok(judgement) => judgement,
-            Err(error) => {
-                return json!({ "file": file, "verdict": "invalid", "reason": error.to_string() });
+        judge.run(suite, |judged| {
+            match &judged.outcome {
+                Ok(judgement) if judgement.verdict == Verdict::Accepted => {}
+                // The test may be fine, so it gets no line that calls it invalid.
+                Err(error) if matches!(error.fault, Fault::Machine(_)) => {
+                    ticker.suspend(|| outcome.input_error(&judged.name, error));
+                    return Ok(());
+                }
+                _ => outcome.finding(),
             }
-        };
-        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-        let usage = judgement.run.usage;
-        let mut record = json!({
-            "file": file,
-            "verdict": judgement.verdict.to_string(),
-            "cpu_ms": milliseconds(usage.cpu),
-            "wall_ms": milliseconds(usage.wall),
-            "memory_bytes": usage.memory,
-        });
-        if let Some(reason) = program::reason(judgement, self.limits.limits()) {
-            record["reason"] = reason.into();
-            record["stderr"] = String::from_utf8_lossy(&judgement.run.stderr).into();
-        }
-        if let Some(mismatch) = &judgement.mismatch {
-            record["case"] = mismatch.case.into();
-        }
-        record
+            summary.add(&judged);
+            let line = match self.format {
+                Format::Plain => line(&judged) + "\n",
+                Format::Jsonl => format!("{}\n", record(&judged)),
+            };
+            ticker.suspend(|| output.write_all(line.as_bytes()))?;
+            if let (Ok(judgement), Format::Plain) = (&judged.outcome, self.format) {
+                for note in notes.new_in(judgement) {
+                    ticker.suspend(|| status::print_note(note));
+                }
+            }
+            ticker.show_count(summary.tests(), "test");
+            Ok(())
+        })
     }
+}
+
+/// What has been said beside the verdicts. Each thing is said once, so that it does not bury them.
+#[derive(Default)]
+struct Notes {
+    has_shown_stderr: bool,
+    hints: Vec<Hint>,
+}
+
+impl Notes {
+    fn new_in(&mut self, judgement: &Judgement) -> Vec<String> {
+        let mut notes = Vec::new();
+        let is_stderr_telling =
+            judgement.verdict == Verdict::RuntimeError || judgement.hint == Some(Hint::Denied);
+        if is_stderr_telling && !self.has_shown_stderr {
+            notes.extend(failure::stderr_excerpt(judgement));
+            self.has_shown_stderr = !notes.is_empty();
+        }
+        if let Some(hint) = judgement.hint.as_ref().filter(|hint| !self.hints.contains(hint)) {
+            notes.push(format!("note: {}", failure::advice(hint)));
+            self.hints.push(hint.clone());
+        }
+        notes
+    }
+}
+
+fn count_tests(suite: &Suite) -> u64 {
+    let mut count = 0;
+    let Ok(()) = suite.inputs(|_, _| {
+        count += 1;
+        Ok::<_, Infallible>(())
+    });
+    count
+}
+
+fn line(Judged { name, outcome }: &Judged) -> String {
+    let judgement = match outcome {
+        Ok(judgement) => judgement,
+        Err(error) => return format!("{:<24} {name}: {error}", style::warning("invalid")),
+    };
+    let (verdict, usage) = (failure::styled(judgement.verdict), judgement.run.usage);
+    let (time, memory) = (usage.cpu.as_millis(), failure::memory(usage.memory).to_string());
+    let line = format!("{verdict:<3} {time:>6} ms {memory:>9}  {name}");
+    match failure::reason(judgement) {
+        Some(reason) => format!("{line}: {reason}"),
+        None => line,
+    }
+}
+
+fn record(Judged { name, outcome }: &Judged) -> serde_json::Value {
+    let file = name.to_text();
+    let judgement = match outcome {
+        Ok(judgement) => judgement,
+        Err(error) => {
+            return json!({ "file": file, "verdict": "invalid", "reason": error.to_string() });
+        }
+    };
+    let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+    let usage = judgement.run.usage;
+    let mut record = json!({
+        "file": file,
+        "verdict": judgement.verdict.to_string(),
+        "cpu_ms": milliseconds(usage.cpu),
+        "wall_ms": milliseconds(usage.wall),
+        "memory_bytes": usage.memory,
+    });
+    if let Some(reason) = failure::reason(judgement) {
+        record["reason"] = reason.into();
+        record["stderr"] = String::from_utf8_lossy(&judgement.run.stderr).into();
+    }
+    if let Some(case) = judgement.mismatch.as_ref().map(|it| it.case).or(judgement.launched_case) {
+        record["case"] = case.into();
+    }
+    if let Some(hint) = &judgement.hint {
+        record["hint"] = failure::advice(hint).into();
+    }
+    record
 }
 
 /// Whether it is a program. The permission alone does not tell, as every file has it on some disks.

@@ -19,7 +19,7 @@ use grundy::process;
 use grundy::stress::{Budget, Find, Hunt, Plan, Schedule, Subject, Tally};
 use indicatif::HumanCount;
 
-use super::judge::program::LimitArgs;
+use super::judge::program::{ProgramArgs, with_advice};
 use crate::options::{Format, JobsArg, ShardArg, game_parser};
 use crate::progress::Ticker;
 use crate::signals;
@@ -28,11 +28,12 @@ use report::{Counterexample, Ending, Report};
 use saved::Saved;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const MOST_PACKED: i64 = 1_000_000;
+const MAX_PACKED: i64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy stress forest solution.cpp
+  grundy stress forest --sanitize solution.cpp
   grundy stress sharti --time 1m -- java -cp build Main
   grundy stress forest    (checks the engine itself)")]
 pub struct Args {
@@ -40,7 +41,7 @@ pub struct Args {
     #[arg(value_parser = game_parser(), ignore_case = true)]
     game: &'static dyn Game,
 
-    /// A .cpp, .c, .rs or .py file, which is built once
+    /// A source file in C, C++, Rust, Go, Java, Python or JavaScript; or an executable
     #[arg(conflicts_with = "program")]
     source: Option<OsString>,
 
@@ -69,7 +70,7 @@ pub struct Args {
     size: Option<NonZeroU32>,
 
     /// Put this many cases in each launch, whatever the statement allows
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_PACKED))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_PACKED))]
     pack: Option<u32>,
 
     /// How long to shrink a failing input
@@ -85,7 +86,7 @@ pub struct Args {
     format: Format,
 
     #[command(flatten)]
-    limits: LimitArgs,
+    running: ProgramArgs,
 
     #[command(flatten)]
     shard: ShardArg,
@@ -95,7 +96,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
+    pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
+        self.stress(outcome).map_err(with_advice)
+    }
+
+    fn stress(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
         Outputs::check_folder(&self.save)?;
         self.program.extend(self.source.take());
         let plan = self.plan();
@@ -109,7 +114,10 @@ impl Args {
         signals::end_gently();
         let runner = match self.program.is_empty() {
             true => None,
-            false => Some(self.limits.runner(&self.program)?),
+            false => Some(
+                self.running
+                    .runner(&self.program, Some(self.game), || Saved::paths_in(&self.save))?,
+            ),
         };
         let subject = runner.as_ref().map_or(Subject::Engine, Subject::Program);
         let hunt = Hunt { schedule, subject, workers: self.jobs.workers() };

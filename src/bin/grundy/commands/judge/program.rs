@@ -1,56 +1,135 @@
-//! What `judge` and `stress` share: the flags that limit a program, and the words for its faults.
+//! The flags that say how a program is built, confined and limited.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::anyhow;
 use bytesize::ByteSize;
-use grundy::judge::{Judgement, Mismatch};
-use grundy::process::{self, Limits, Program, Runner, Verdict};
+use clap::builder::FalseyValueParser;
+use grundy::game::Game;
+use grundy::judge::{self, Settings};
+use grundy::process::{self, Limits, Options, Program, Runner, Sandbox};
+use grundy::throughput;
 
+use super::failure::DENIAL_ADVICE;
 use crate::signals;
 
-const STDERR_LINES_SHOWN: usize = 10;
+/// How many times slower a sanitized program may be before the default time limit ends it.
+const SANITIZER_SLOWDOWN: u32 = 3;
 
 #[derive(clap::Args)]
-pub struct LimitArgs {
-    /// CPU time for each run; the wall-clock backstop is three times that [default: 2s]
+pub struct ProgramArgs {
+    /// CPU time for each run; by the clock it may last three times that [default: 2s, or 5s for Sharti]
     #[arg(long, value_name = "DURATION", value_parser = time_limit)]
     time_limit: Option<Duration>,
 
-    /// Memory for each run, all of which the stack may use [default: 512MB]
-    #[arg(long, value_name = "SIZE", value_parser = size_limit)]
+    /// Memory for each run, all of which the stack may use; MB is 2^20 bytes [default: 512MB]
+    #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
     memory_limit: Option<u64>,
 
     /// Standard output for each run [default: 16MB]
     #[arg(long, value_name = "SIZE", value_parser = size_limit)]
     output_limit: Option<u64>,
+
+    /// Build C or C++ with the address and undefined-behaviour sanitizers; a report is RE
+    #[arg(long)]
+    sanitize: bool,
+
+    /// The program reads NAME.in and writes NAME.out
+    #[arg(long, value_name = "NAME", value_parser = file_io_name)]
+    file_io: Option<String>,
+
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 }
 
-impl LimitArgs {
-    pub fn limits(&self) -> Limits {
-        let usual = Limits::default();
-        Limits {
-            cpu: self.time_limit.unwrap_or(usual.cpu),
-            memory: self.memory_limit.unwrap_or(usual.memory),
-            output: self.output_limit.unwrap_or(usual.output),
+#[derive(clap::Args)]
+pub struct SandboxArgs {
+    /// One more place that the program may write to; may be repeated
+    #[arg(long, value_name = "DIR")]
+    allow_write: Vec<PathBuf>,
+
+    /// Run the program unconfined, with your files and your network
+    #[arg(long, env = "GRUNDY_NO_SANDBOX", value_parser = FalseyValueParser::new())]
+    no_sandbox: bool,
+}
+
+impl ProgramArgs {
+    pub fn settings(&self) -> Settings {
+        let factor = if self.sanitize { SANITIZER_SLOWDOWN } else { 1 };
+        Settings {
+            game_time_factor: self.time_limit.is_none().then_some(factor),
+            whole_files: false,
         }
     }
 
+    /// Builds the program if it is a source file. From here on, Ctrl-C lets the command finish.
+    ///
+    /// Its default time limit is that of `game`, where all the tests are known to be of one.
+    pub fn runner(
+        &self,
+        program: &[OsString],
+        game: Option<&dyn Game>,
+        hidden: impl FnOnce() -> Vec<PathBuf>,
+    ) -> Result<Runner, process::Error> {
+        signals::end_gently();
+        let mut options = self.sandbox.options(hidden)?;
+        options.sanitize = self.sanitize;
+        options.file_io.clone_from(&self.file_io);
+        let usual = Limits::default();
+        let limits = Limits {
+            cpu: self.time_limit.unwrap_or(usual.cpu),
+            memory: self.memory_limit.unwrap_or(usual.memory),
+            output: self.output_limit.unwrap_or(usual.output),
+        };
+        let limits = game.map_or(limits, |game| self.settings().limits(limits, game));
+        Runner::new(Program::prepare_with(program, options)?, limits)
+    }
+
     /// The flags that were given, to be given again.
-    pub fn flags(&self) -> impl Iterator<Item = String> {
+    pub fn flags(&self) -> impl Iterator<Item = OsString> {
         let time = |time| humantime::format_duration(time).to_string().replace(' ', "");
         let flags = [
             self.time_limit.map(|limit| format!("--time-limit={}", time(limit))),
             self.memory_limit.map(|limit| format!("--memory-limit={limit}B")),
             self.output_limit.map(|limit| format!("--output-limit={limit}B")),
+            self.sanitize.then(|| "--sanitize".into()),
+            self.file_io.as_ref().map(|name| format!("--file-io={name}")),
+            self.sandbox.no_sandbox.then(|| "--no-sandbox".into()),
         ];
-        flags.into_iter().flatten()
+        let writable = self.sandbox.allow_write.iter();
+        let writable =
+            writable.map(|it| OsString::from_iter(["--allow-write=".as_ref(), it.as_os_str()]));
+        flags.into_iter().flatten().map(OsString::from).chain(writable)
     }
+}
 
-    /// Builds the program if it is a source file. From here on, Ctrl-C lets the command finish.
-    pub fn runner(&self, program: &[OsString]) -> Result<Runner, process::Error> {
-        signals::end_gently();
-        Runner::new(Program::prepare(program)?, self.limits())
+impl SandboxArgs {
+    /// The options for a program that must not read the `hidden` paths.
+    pub fn options(
+        &self,
+        hidden: impl FnOnce() -> Vec<PathBuf>,
+    ) -> Result<Options, process::Error> {
+        let sandbox = (!self.no_sandbox).then(|| Sandbox::new(&hidden(), &self.allow_write));
+        Ok(Options::new(sandbox.transpose()?))
+    }
+}
+
+/// Adds the flag that helps to an error that comes from the sandbox.
+pub fn with_advice(error: anyhow::Error) -> anyhow::Error {
+    let cause = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(judge::Error::Process(cause)), _) | (_, Some(throughput::Error::Process(cause))) => {
+            Some(cause)
+        }
+        _ => error.downcast_ref(),
+    };
+    match cause {
+        Some(process::Error::NoSandbox(_)) => {
+            anyhow!("{error}; to run a program that you trust unconfined, pass --no-sandbox")
+        }
+        Some(cause) if cause.is_denied_build() => anyhow!("{error}\nnote: {DENIAL_ADVICE}"),
+        _ => error,
     }
 }
 
@@ -69,34 +148,18 @@ fn size_limit(text: &str) -> Result<u64, String> {
     text.parse().map(|size: ByteSize| size.0)
 }
 
-pub fn size(bytes: u64) -> impl std::fmt::Display {
-    ByteSize(bytes).display().si()
+/// Reads every unit as a binary one, as the judges do.
+fn memory_limit(text: &str) -> Result<u64, String> {
+    let without_b = text.strip_suffix(['B', 'b']).unwrap_or(text);
+    match without_b.ends_with(|c| "kmgtKMGT".contains(c)) {
+        true => size_limit(&format!("{without_b}iB")),
+        false => size_limit(text),
+    }
 }
 
-/// Why a verdict is not `AC`, in words that are the same on every run.
-pub fn reason(judgement: &Judgement, limits: Limits) -> Option<String> {
-    Some(match judgement.verdict {
-        Verdict::OutputLimit => format!("printed more than {}", size(limits.output)),
-        Verdict::MemoryLimit => format!("used more than {} of memory", size(limits.memory)),
-        Verdict::TimeLimit if judgement.run.usage.cpu > limits.cpu => {
-            format!("used more than {:?} of CPU time", limits.cpu)
-        }
-        Verdict::TimeLimit => format!("was still waiting for something after {:?}", limits.wall()),
-        Verdict::RuntimeError => judgement.run.exit.to_string(),
-        Verdict::WrongAnswer | Verdict::Accepted => {
-            let Mismatch { case, expected, found, .. } = judgement.mismatch.as_ref()?;
-            let end = "the end of the output";
-            let expected = expected.map_or(end, |answer| answer.winner);
-            let found = found.as_deref().map_or(end.into(), process::shown);
-            format!("case {case}: expected {expected}, found {found}")
-        }
-    })
-}
-
-/// The end of what a program printed on standard error, if it printed anything.
-pub fn last_words(judgement: &Judgement) -> Option<String> {
-    let stderr = process::shown(&judgement.run.stderr);
-    let lines = stderr.lines().skip(stderr.lines().count().saturating_sub(STDERR_LINES_SHOWN));
-    let indented: String = lines.flat_map(|line| ["\n  ", line]).collect();
-    (!stderr.is_empty()).then(|| format!("the end of standard error:{indented}"))
+fn file_io_name(text: &str) -> Result<String, String> {
+    match Path::new(text).file_name() == Some(OsStr::new(text)) {
+        true => Ok(text.into()),
+        false => Err("it must be a name without a folder, as in `game` for game.in".into()),
+    }
 }

@@ -9,14 +9,15 @@ use grundy::input::Name;
 use grundy::judge::Judged;
 use grundy::process::{self, Verdict};
 
-use super::program::size;
+use super::failure;
+use crate::style;
 
 #[derive(Default)]
 pub struct Summary {
     verdicts: BTreeMap<Verdict, u64>,
     invalid: u64,
     slowest: Option<(Duration, Name)>,
-    hungriest: Option<(u64, Name)>,
+    largest: Option<(u64, Name)>,
 }
 
 impl Summary {
@@ -25,7 +26,7 @@ impl Summary {
             Ok(judgement) => {
                 *self.verdicts.entry(judgement.verdict).or_default() += 1;
                 keep_greater(&mut self.slowest, judgement.run.usage.cpu, name);
-                keep_greater(&mut self.hungriest, judgement.run.usage.memory, name);
+                keep_greater(&mut self.largest, judgement.run.usage.memory, name);
             }
             Err(_) => self.invalid += 1,
         }
@@ -37,7 +38,7 @@ impl Summary {
 }
 
 fn keep_greater<T: Ord>(record: &mut Option<(T, Name)>, amount: T, name: &Name) {
-    if record.as_ref().is_none_or(|(most, _)| amount > *most) {
+    if record.as_ref().is_none_or(|(max, _)| amount > *max) {
         *record = Some((amount, name.clone()));
     }
 }
@@ -48,16 +49,19 @@ impl fmt::Display for Summary {
             write!(f, "interrupted after ")?;
         }
         write!(f, "{}", Counted(self.tests(), "test"))?;
-        let verdicts =
-            self.verdicts.iter().rev().map(|(verdict, count)| format!("{count} {verdict}"));
-        let invalid = (self.invalid > 0).then(|| format!("{} invalid", self.invalid));
+        let verdicts = self
+            .verdicts
+            .iter()
+            .rev()
+            .map(|(verdict, count)| format!("{count} {}", failure::styled(*verdict)));
+        let invalid =
+            (self.invalid > 0).then(|| format!("{} {}", self.invalid, style::warning("invalid")));
         if self.tests() > 0 {
             write!(f, ": {}", verdicts.chain(invalid).collect::<Vec<_>>().join(", "))?;
         }
-        if let (Some((time, slowest)), Some((memory, hungriest))) = (&self.slowest, &self.hungriest)
-        {
+        if let (Some((time, slowest)), Some((memory, largest))) = (&self.slowest, &self.largest) {
             write!(f, "\nslowest: {} ms, {slowest}", time.as_millis())?;
-            write!(f, "\npeak memory: {}, {hungriest}", size(*memory))?;
+            write!(f, "\npeak memory: {}, {largest}", failure::memory(*memory))?;
         }
         Ok(())
     }

@@ -8,16 +8,16 @@ use std::path::Path;
 use grundy::error::Counted;
 use grundy::generate::MIXED;
 use grundy::input::Name;
-use grundy::judge::Answer;
+use grundy::judge::{Answer, Judgement, Mismatch};
 use grundy::process::{self, Verdict};
 use grundy::stress::{Failure, Find, Tally};
 use serde_json::{Map, Value, json};
 
 use super::{Args, Saved};
-use crate::commands::judge::program;
+use crate::commands::judge::failure::{self, advice, stderr_excerpt, styled};
 
 /// A longer input is left to its file.
-const MOST_NUMBERS_SHOWN: usize = 120;
+const MAX_NUMBERS_SHOWN: usize = 120;
 
 pub struct Report<'a> {
     pub args: &'a Args,
@@ -51,12 +51,15 @@ impl Report<'_> {
         let mut text = String::new();
         match &self.counterexample {
             Some(found) => {
-                writeln!(text, "{}: {}", self.verdict(), self.reason(&found.find))?;
+                writeln!(text, "{}: {}", styled(self.verdict()), self.reason(&found.find))?;
                 writeln!(text, "found after {effort}")?;
                 self.write_counterexample(found, &mut text)?;
             }
             None => {
-                let opening = if process::is_interrupted() { "interrupted" } else { "AC" };
+                let opening = match process::is_interrupted() {
+                    true => "interrupted".into(),
+                    false => styled(Verdict::Accepted).to_string(),
+                };
                 writeln!(text, "{opening}: no failure in {effort}")?;
                 self.write_coverage(&mut text)?;
             }
@@ -105,19 +108,20 @@ impl Report<'_> {
                 "the failure did not repeat: on this input the program fails only sometimes"
             )?,
         }
-        if len <= MOST_NUMBERS_SHOWN {
+        if len <= MAX_NUMBERS_SHOWN {
             write!(text, "\ninput:\n{}", str::from_utf8(&test.input()?)?)?;
         }
-        if let Failure::Program(judgement) = failure
-            && let Some(words) = program::last_words(judgement)
-        {
-            writeln!(text, "\n{words}")?;
+        if let Some(stderr) = judgement(failure).and_then(stderr_excerpt) {
+            writeln!(text, "\n{stderr}")?;
+        }
+        if let Some(hint) = judgement(failure).and_then(|it| it.hint.as_ref()) {
+            writeln!(text, "\nnote: {}", advice(hint))?;
         }
         writeln!(text)?;
         if let Some(answer) = answer(&found.find) {
             writeln!(text, "expected: {}", answer.winner)?;
-            if let Some(word) = actual(failure) {
-                writeln!(text, "actual:   {}", process::shown(word))?;
+            if let Some(actual) = mismatch(failure).and_then(failure::found) {
+                writeln!(text, "actual:   {actual}")?;
             }
             let fields = self.winning_move(answer).map(|(name, number)| format!("{name} {number}"));
             match fields.collect::<Vec<_>>().join(", ") {
@@ -151,12 +155,19 @@ impl Report<'_> {
             return record;
         };
         record["reason"] = self.reason(find).into();
+        if let Some(judgement) = judgement(&find.failure) {
+            record["stderr"] = String::from_utf8_lossy(&judgement.run.stderr).into();
+            if let Some(hint) = &judgement.hint {
+                record["hint"] = advice(hint).into();
+            }
+        }
         record["repeats"] = (*ending != Ending::Unrepeated).into();
         if let Some(answer) = answer(find) {
             let fields =
                 self.winning_move(answer).map(|(name, number)| (name.into(), number.into()));
             record["expected"] = answer.winner.into();
-            record["actual"] = actual(&find.failure).map(String::from_utf8_lossy).into();
+            let actual = mismatch(&find.failure).and_then(|it| it.found.as_deref());
+            record["actual"] = actual.map(String::from_utf8_lossy).into();
             record["grundy"] = answer.value.0.into();
             record["move"] = answer.winning_move.map(|_| fields.collect::<Map<_, _>>()).into();
         }
@@ -177,9 +188,7 @@ impl Report<'_> {
             Failure::Engine(it) => {
                 format!("case {}: {}; this is a bug in grundy", it.case, it.reason)
             }
-            Failure::Program(it) => {
-                program::reason(it, self.args.limits.limits()).unwrap_or_default()
-            }
+            Failure::Program(it) => failure::reason(it).unwrap_or_default(),
         }
     }
 
@@ -190,14 +199,15 @@ impl Report<'_> {
     }
 
     fn replay(&self, input: &Path) -> String {
-        let Args { program, limits, .. } = self.args;
+        let Args { program, running, pack, .. } = self.args;
         // A name that starts with a dash must not be taken for a flag.
         let lead = if input.as_os_str().as_bytes().starts_with(b"-") { "." } else { "" };
         let input = Path::new(lead).join(input).into();
         let words: Vec<OsString> = match program.is_empty() {
             true => vec!["solve".into(), "--method=both".into(), "--moves".into(), input],
             false => {
-                let flags = limits.flags().chain(["--".into()]).map(OsString::from);
+                let whole_files = pack.map(|_| "--whole-files".into());
+                let flags = running.flags().chain(whole_files).chain(["--".into()]);
                 ["judge".into(), input].into_iter().chain(flags).chain(program.clone()).collect()
             }
         };
@@ -207,17 +217,22 @@ impl Report<'_> {
 
 /// The answer to the case that was got wrong, or to the only case of a test that failed otherwise.
 fn answer(Find { test, failure }: &Find) -> Option<Answer> {
-    let Failure::Program(judgement) = failure else { return None };
-    match &judgement.mismatch {
+    match &judgement(failure)?.mismatch {
         Some(mismatch) => mismatch.expected,
         None if test.values().len() == 1 => test.answer(0).ok()?,
         None => None,
     }
 }
 
-fn actual(failure: &Failure) -> Option<&[u8]> {
-    let Failure::Program(judgement) = failure else { return None };
-    judgement.mismatch.as_ref()?.found.as_deref()
+fn judgement(failure: &Failure) -> Option<&Judgement> {
+    match failure {
+        Failure::Program(judgement) => Some(judgement),
+        Failure::Engine(_) => None,
+    }
+}
+
+fn mismatch(failure: &Failure) -> Option<&Mismatch> {
+    judgement(failure)?.mismatch.as_ref()
 }
 
 /// A word as any POSIX shell reads it back, with no byte that a terminal would act on.

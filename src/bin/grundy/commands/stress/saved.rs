@@ -46,6 +46,14 @@ impl Saved {
         }
     }
 
+    /// What to hide from a program so that it can read no find in `folder`, now or later. A path
+    /// that does not exist yet hides all the files that are added beside it.
+    pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
+        let is_find = |path: &PathBuf| path.extension().is_some_and(|it| it == "in" || it == "ans");
+        paths.filter(is_find).chain([folder.join("next.ans")]).collect()
+    }
+
     fn at(input: PathBuf, is_own: bool) -> Self {
         Self { answers: input.with_extension("ans"), input, is_own }
     }
