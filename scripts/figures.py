@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measure every figure in docs/performance.md, and print its tables.
 
-It needs Linux, two idle cores, about 12 GB of temporary space, and g++, GNU time, zip, unzip, gzip and zstd.
+It needs Linux, two idle cores, about 12 GB of temporary space, and g++, GNU time, zip, unzip, gzip, zstd
+and oj (online-judge-tools, from PyPI).
 A ratio is the median over rounds in which whole processes run in turn, on inputs that were just read.
 """
 
@@ -297,6 +298,54 @@ def stress(lab: Lab) -> Table:
         yield row
 
 
+def contest_solution(lab: Lab, tests: int) -> None:
+    """Write a.cpp, its usual build a, and tiny tests with their answers in t."""
+    shutil.copy(ROOT / "benches/baselines/contest.cpp", "a.cpp")
+    shell("rm -rf t; mkdir t; g++ -O2 -o a a.cpp")
+    step = f"workloads forest tiny 1 20 $(({lab.seed} + i)) >t/$i.in; forest <t/$i.in >t/$i.out"
+    shell(f"for i in $(seq {tests}); do {step}; done")
+
+
+def judge(lab: Lab) -> Table:
+    """`judge` on 1,000 tiny tests, on two cores"""
+    contest_solution(lab, 1000)
+    shell("g++ -O2 -static -o static a.cpp")
+    # oj would otherwise ask the network for its newest version, and be charged for the wait.
+    checked = {"time": time.time(), "version": "0.0.0"}
+    versions = Path(os.environ["XDG_CACHE_HOME"], "online-judge-tools/pypi.json")
+    versions.parent.mkdir(parents=True, exist_ok=True)
+    versions.write_text(json.dumps({"online-judge-tools": checked, "online-judge-api-client": checked}))
+    inputs = " ".join(map(str, Path("t").glob("*.in")))
+    lines = {
+        "`grundy judge t a.cpp`": "grundy judge t a.cpp",
+        "The same with `--no-sandbox`": "grundy judge --no-sandbox t a.cpp",
+        "A bare loop over the `g++ -O2` binary": f"spawn 2 ./a {inputs}",
+        "A bare loop over a static binary": f"spawn 2 ./static {inputs}",
+        "`oj test -j2` on the `g++ -O2` binary": "oj test -j2 -d t -c ./a",
+    }
+    times = lab.race(*((line, TWO_CORES) for line in lines.values()))
+    yield ["Command", "Time", "Over the first"]
+    for name, theirs in zip(lines, times, strict=True):
+        yield [name, ms(theirs), ratio(theirs, times[0])]
+
+
+def builds(lab: Lab) -> Table:
+    """From a C++ source to its first verdict"""
+    contest_solution(lab, 1)
+    Path("edit.sh").write_text('cp a.cpp b.cpp; echo "int edit$$;" >>b.cpp; exec grundy judge t b.cpp')
+    Path("cold.sh").write_text('XDG_CACHE_HOME="$PWD/cold-$$" exec grundy judge t a.cpp')
+    lines = {
+        "`g++ -O2` alone": "g++ -O2 -o a a.cpp",
+        "Unchanged": "grundy judge t a.cpp",
+        "Edited": "sh edit.sh",
+        "With an empty cache": "sh cold.sh",
+    }
+    times = lab.race(*((line, TWO_CORES) for line in lines.values()), rounds=5)
+    yield ["Source", "Time", "Over the first"]
+    for name, ours in zip(lines, times, strict=True):
+        yield [name, ms(ours), ratio(ours, times[0])]
+
+
 def plots(lab: Lab) -> Table:
     """Plots"""
     yield ["Written"]
@@ -313,7 +362,19 @@ def plots(lab: Lab) -> Table:
 
 SECTIONS: dict[str, Callable[[Lab], Table]] = {
     section.__name__: section
-    for section in (batches, other_shapes, flags, single_tests, containers, scale, generation, stress, plots)
+    for section in (
+        batches,
+        other_shapes,
+        flags,
+        single_tests,
+        containers,
+        scale,
+        generation,
+        stress,
+        judge,
+        builds,
+        plots,
+    )
 }
 
 
@@ -343,10 +404,11 @@ def main() -> None:
         tools = Path(folder, "bin")
         tools.mkdir()
         shutil.copy(ROOT / "target/release/grundy", tools)
-        for name in ("forest", "sharti", "workloads"):
+        for name in ("forest", "sharti", "workloads", "spawn"):
             source = ROOT / f"benches/baselines/{name}.cpp"
-            subprocess.run(["g++", "-O2", "-std=c++17", "-o", tools / name, source], check=True)
+            subprocess.run(["g++", "-O2", "-std=c++17", "-pthread", "-o", tools / name, source], check=True)
         os.environ["PATH"] = f"{tools}:{os.environ['PATH']}"
+        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
         os.chdir(folder)
         for name in args.sections or SECTIONS:
             print(f"\n## {SECTIONS[name].__doc__}\n")

@@ -25,7 +25,7 @@ fn each_fault_gets_its_verdict_and_its_reason() {
         ("echo Alice Bob", "WA", "case 3: expected Alice, found the end of the output"),
         ("echo Alice Bob Alice Bob", "WA", "case 4: expected the end of the output, found Bob"),
         (
-            "echo alice Bob Alice",
+            "echo alice",
             "WA",
             "case 1: expected Alice, found alice, which is no player's name",
         ),
