@@ -24,11 +24,7 @@ fn each_fault_gets_its_verdict_and_its_reason() {
         ("echo Alice Alice Alice", "WA", "case 2: expected Bob, found Alice"),
         ("echo Alice Bob", "WA", "case 3: expected Alice, found the end of the output"),
         ("echo Alice Bob Alice Bob", "WA", "case 4: expected the end of the output, found Bob"),
-        (
-            "echo alice",
-            "WA",
-            "case 1: expected Alice, found alice, which is no player's name",
-        ),
+        ("echo alice", "WA", "case 1: expected Alice, found alice, which is no player's name"),
         (
             r"printf 'Alice\n\377\000\033[2J'",
             "WA",

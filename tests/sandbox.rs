@@ -209,7 +209,15 @@ fn a_program_has_no_network_and_no_local_servers() {
             lchown(fixture.path(name), fixture.user, None).unwrap();
             fixture.assert_denied(&format!("{action} {name}"));
         }
+    }
+}
+
+#[test]
+fn a_program_gets_no_terminal_and_no_shared_memory() {
+    for fixture in fixtures_on_all_kernels() {
+        fixture.assert_denied("read /dev/ptmx");
         fixture.assert_denied("shared-memory -");
+        fixture.assert_accepted("t -- ./probe write /dev/null");
     }
 }
 

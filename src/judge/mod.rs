@@ -14,6 +14,10 @@ use crate::suite::Suite;
 use crate::workers::Workers;
 use gather::File;
 
+/// Tests of up to this many numbers are queued in larger batches, so that the thread that reads
+/// them takes a core from the program less often.
+const MAX_SMALL_TEST: usize = 10_000;
+
 /// A program, and what is needed to judge it.
 #[derive(Debug)]
 pub struct Judge<'a> {
@@ -75,7 +79,9 @@ impl Judge<'_> {
         let deliver = |judged: Result<Judged, process::Error>| sink(judged?);
         self.workers.in_order(weigh, deliver, |window| {
             gather::tests(&self.engine, suite, |name, file| {
-                window.submit(move || {
+                let is_small =
+                    file.as_ref().is_ok_and(|it| it.test.numbers.len() <= MAX_SMALL_TEST);
+                let job = move || {
                     let outcome = match file.map(|file| self.judge(&file)) {
                         Ok(Ok(judgement)) => Ok(judgement),
                         Ok(Err(Error::Process(error))) => return Err(error),
@@ -83,7 +89,8 @@ impl Judge<'_> {
                         Err(error) => Err(error),
                     };
                     Ok(Judged { name, outcome })
-                })
+                };
+                if is_small { window.submit_light(job) } else { window.submit(job) }
             })
         })
     }

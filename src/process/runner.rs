@@ -32,7 +32,10 @@ impl Input<'_> {
                 io::copy(&mut File::open(path)?, &mut file)?
             }
         };
-        file.set_len(len)
+        if file.metadata()?.len() > len {
+            file.set_len(len)?;
+        }
+        Ok(())
     }
 }
 

@@ -7,6 +7,8 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use rustix::process::geteuid;
+
 /// How the name of every run folder starts, so that a sandbox can hide those of other runs.
 pub const PREFIX: &str = "grundy-run-";
 /// What an empty file counts for, so that a bound on bytes also bounds the number of files.
@@ -92,9 +94,12 @@ impl RunFolder {
 
 impl Drop for RunFolder {
     fn drop(&mut self) {
-        // These fail if the other owner has been first.
-        self.clear_scratch().ok();
-        fs::remove_dir_all(&self.path).ok();
+        // If the other process has removed the folder, another user may have taken its name since.
+        let is_ours = |folder: Metadata| folder.is_dir() && folder.uid() == geteuid().as_raw();
+        if self.path.symlink_metadata().is_ok_and(is_ours) {
+            self.clear_scratch().ok();
+            fs::remove_dir_all(&self.path).ok();
+        }
     }
 }
 

@@ -70,11 +70,11 @@ impl Schedule {
     ///
     /// If the game has no such shape.
     pub fn new(game: &'static dyn Game, plan: Plan) -> Result<Self, RecipeError> {
-        let most = u32::try_from(game.limits().most_size).unwrap_or(MOST_ITEMS);
-        let largest = plan.size.map_or(most, |size| size.get().min(most));
+        let max_size = u32::try_from(game.limits().most_size).unwrap_or(MOST_ITEMS);
+        let largest = plan.size.map_or(max_size, |size| size.get().min(max_size));
         Recipe::new(game, &plan.shape, largest, Outcome::Natural)?;
         let is_free = plan.shape.eq_ignore_ascii_case(MIXED) && plan.pack.is_none();
-        let suite = if is_free && largest == most { game.suite() } else { Vec::new() };
+        let suite = if is_free && largest == max_size { game.suite() } else { Vec::new() };
         Ok(Self { game, plan, largest, suite })
     }
 
@@ -137,15 +137,15 @@ impl Schedule {
     /// leftover state shows when a smaller case follows a larger one.
     fn sizes(&self, size: u32, rng: &mut Rng) -> Vec<u32> {
         let limits = self.game.limits();
-        let most_cases = u32::try_from(limits.most_cases).unwrap_or(u32::MAX).min(1000);
+        let max_cases = u32::try_from(limits.most_cases).unwrap_or(u32::MAX).min(1000);
         let (cases, total) = match self.plan.pack {
             Some(pack) => {
                 let each = if self.plan.size.is_some() { size } else { SMALL };
                 let total = (u64::from(pack.get()) * u64::from(each)).min(MOST_ITEMS.into());
                 (pack.get(), total.max(limits.most_total_size))
             }
-            None if rng.one_in(8) => (rng.between(1, most_cases), limits.most_total_size),
-            None => (most_cases, limits.most_total_size),
+            None if rng.one_in(8) => (rng.between(1, max_cases), limits.most_total_size),
+            None => (max_cases, limits.most_total_size),
         };
         // Each case has a size of 1 set aside for it.
         let mut spare = total.saturating_sub(cases.into());

@@ -65,9 +65,18 @@ impl Fingerprint {
         if !path.is_file() {
             return Err(io::ErrorKind::InvalidInput.into());
         }
-        let mut hasher = HashWriter(Xxh3::new());
-        io::copy(&mut io::BufReader::with_capacity(64 << 10, File::open(path)?), &mut hasher)?;
-        Ok(Self { path: path::absolute(path)?.into(), hash: hasher.0.digest128() })
+        let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3::new(), [0; 32 << 10]);
+        loop {
+            match file.read(&mut buffer)? {
+                0 => {
+                    return Ok(Self {
+                        path: path::absolute(path)?.into(),
+                        hash: hasher.digest128(),
+                    });
+                }
+                len => hasher.update(&buffer[..len]),
+            }
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -76,19 +85,6 @@ impl Fingerprint {
 
     fn still_matches(&self) -> bool {
         Self::of(self.path()).is_ok_and(|now| now.hash == self.hash)
-    }
-}
-
-struct HashWriter(Xxh3);
-
-impl Write for HashWriter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

@@ -86,21 +86,21 @@ impl<'a> Compilation<'a> {
         }
         let has_chosen_dialect = self.user_flags.iter().any(|flag| flag.starts_with("-std="));
         let count = if has_chosen_dialect { 1 } else { self.compiler.dialects.len() };
-        let static_flag = self.static_flag()?;
+        let static_flags = self.static_flags()?;
         let mut best: Option<Vec<u8>> = None;
         for (index, dialect) in self.compiler.dialects[..count].iter().enumerate() {
             // Precompiling takes seconds, and pays only for a dialect that will be used again.
             let precompiled = self.precompiled_header(dialect, index == 0)?;
             let entry = self.compiler.entry.map(|entry| entry(&self.source.text));
             let job = Job {
-                flags: dialect.iter().copied().chain(static_flag).collect(),
+                flags: [dialect, static_flags].concat(),
                 files: self.compiler.files,
                 text: entry.map(|entry| (entry.file_name, &self.source.text[..])),
                 precompiled: precompiled.as_ref(),
                 key,
                 ..Job::default()
             };
-            match self.compile_with_remedies(job, static_flag)? {
+            match self.compile_with_remedies(job, static_flags)? {
                 Outcome::Built(artifact) => {
                     if precompiled.is_none() && index > 0 {
                         self.precompiled_header(dialect, true)?;
@@ -149,22 +149,22 @@ impl<'a> Compilation<'a> {
         (!artifact.inputs.iter().any(is_hidden)).then_some(artifact)
     }
 
-    /// The flag for static linking, if that works with this compiler and these settings.
-    fn static_flag(&self) -> Result<Option<&'static str>, Error> {
+    /// The flags for static linking, if that works with this compiler and these settings.
+    fn static_flags(&self) -> Result<&'static [&'static str], Error> {
         let linking = self.compiler.static_linking.as_ref();
         let Some(linking) = linking.filter(|_| !self.source.options.sanitize) else {
-            return Ok(None);
+            return Ok(&[]);
         };
-        let key = self.key.with(linking.probe);
+        let key = self.key.with((linking.flags, linking.probe));
         let job = Job {
-            flags: vec![linking.flag],
+            flags: linking.flags.to_vec(),
             files: self.compiler.files,
             text: Some(("probe".into(), linking.probe.as_bytes())),
             key: Some(key),
             ..Job::default()
         };
         let works = self.find(key).is_some() || matches!(self.compile(&job)?, Outcome::Built(_));
-        Ok(works.then_some(linking.flag))
+        Ok(if works { linking.flags } else { &[] })
     }
 
     /// The common header, precompiled for a dialect, if the source includes it.
@@ -202,7 +202,7 @@ impl<'a> Compilation<'a> {
     fn compile_with_remedies(
         &self,
         mut job: Job<'_>,
-        static_flag: Option<&str>,
+        static_flags: &[&str],
     ) -> Result<Outcome, Error> {
         loop {
             let outcome = self.compile(&job)?;
@@ -210,12 +210,14 @@ impl<'a> Compilation<'a> {
             let mut remedies = self.compiler.remedies.iter();
             let remedy =
                 remedies.find(|(sign, flag)| contains(messages, sign) && !job.flags.contains(flag));
-            let static_at = job.flags.iter().position(|&flag| Some(flag) == static_flag);
-            match (remedy, static_at) {
-                (Some((_, flag)), _) => job.flags.push(flag),
+            let is_static = job.flags.iter().any(|flag| static_flags.contains(flag));
+            match remedy {
+                Some((_, flag)) => job.flags.push(flag),
                 // A global with the name of a library function can clash only in a static link.
-                (None, Some(at)) if is_link_error(messages) => _ = job.flags.remove(at),
-                _ => return Ok(outcome),
+                None if is_static && is_link_error(messages) => {
+                    job.flags.retain(|flag| !static_flags.contains(flag));
+                }
+                None => return Ok(outcome),
             }
         }
     }

@@ -71,8 +71,8 @@ pub struct Compiler {
 
 /// A static executable starts in about half the time of one that loads libraries.
 pub struct StaticLinking {
-    pub flag: &'static str,
-    /// A source that builds with the flag only where static executables work.
+    pub flags: Words,
+    /// A source that builds with the flags only where static executables work.
     pub probe: &'static str,
 }
 
@@ -119,13 +119,14 @@ const C_FAMILY: Compiler = Compiler {
     version: Some(&["--version"]),
     // The remedies look for English messages, and ccache could not write to its own cache.
     env: &[("LC_ALL", "C"), ("CCACHE_DISABLE", "1")],
-    flags: &["-O2", "-DONLINE_JUDGE", "-w", "-Wfatal-errors", "-pthread", "-MD", "-MF", "{depfile}"],
+    flags: &["-O2", "-DONLINE_JUDGE", "-w", "-Wfatal-errors", "-pthread", "-pipe", "-MD", "-MF", "{depfile}"],
     sanitizers: &[
         "-O1", "-g", "-fno-omit-frame-pointer", "-fsanitize=address,undefined",
         "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS",
     ],
     static_linking: Some(StaticLinking {
-        flag: "-static",
+        // The second flag leaves fewer segments for each launch to map.
+        flags: &["-static", "-Wl,-z,noseparate-code,-z,norelro"],
         probe: "#include <stdio.h>\n\
                 #if __GLIBC__ == 2 && __GLIBC_MINOR__ < 34\n\
                 #error threads crash in a static executable\n\
@@ -178,7 +179,7 @@ const LANGUAGES: &[Language] = &[
             flags: &["-O", "-Awarnings", "--error-format=short", "--crate-name=main"],
             files: &["--emit=link={out}/program", "--emit=dep-info={depfile}", "--out-dir={scratch}", "{source}"],
             dialects: &[&["--edition=2024"], &["--edition=2021"], &["--edition=2015"]],
-            static_linking: Some(StaticLinking { flag: "-Ctarget-feature=+crt-static", probe: "fn main() {}" }),
+            static_linking: Some(StaticLinking { flags: &["-Ctarget-feature=+crt-static"], probe: "fn main() {}" }),
             ..PLAIN
         }),
     },
@@ -195,7 +196,7 @@ const LANGUAGES: &[Language] = &[
             ],
             // Go passes over a file with a name such as `a_test.go`.
             entry: Some(|_| Entry { file_name: "main.go".into(), main: String::new() }),
-            flags: &["build"],
+            flags: &["build", "-trimpath"],
             files: &["-o", "{out}/program", "{source}"],
             ..PLAIN
         }),

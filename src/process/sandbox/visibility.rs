@@ -24,6 +24,8 @@ type FileId = (u64, u64);
 #[derive(Debug, Default)]
 pub struct Visibility {
     hidden: HashSet<FileId>,
+    /// The hidden folders, with no links in their paths.
+    hidden_folders: Vec<PathBuf>,
     /// The folders that have something hidden below them, with no links in their paths.
     above_hidden: HashSet<PathBuf>,
     /// Those, and the folders that are split in every sandbox.
@@ -63,8 +65,10 @@ impl Visibility {
 
     /// Whether `path` is hidden, or lies in a hidden folder.
     pub fn hides(&self, path: &Path) -> bool {
-        let is_hidden = |it: &Path| it.metadata().is_ok_and(|it| self.hidden.contains(&id(&it)));
-        path.canonicalize().is_ok_and(|path| path.ancestors().any(is_hidden))
+        let holds_it =
+            |folder: &PathBuf| path.canonicalize().is_ok_and(|it| it.starts_with(folder));
+        path.metadata().is_ok_and(|file| self.hidden.contains(&id(&file)))
+            || self.hidden_folders.iter().any(holds_it)
     }
 
     /// Whether nothing at or below `path`, which has no links in it, is hidden.
@@ -84,6 +88,7 @@ impl Visibility {
         if let Some(folder) = real_path.as_deref().and_then(Path::parent) {
             self.split_from(folder);
         }
+        self.hidden_folders.extend(real_path.filter(|path| path.is_dir()));
     }
 
     /// Splits `folder`, or as much of its path as exists, and every folder above it.
