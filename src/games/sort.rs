@@ -1,15 +1,24 @@
-//! Sorts 32-bit keys with their indices, for the fast methods.
+//! Sorting and coordinate compression of 32-bit keys, for the fast methods.
 //!
-//! It is a radix sort on only as many top bits as tell most keys apart, in memory that is reused.
+//! The sort is a radix sort with just two passes. They look at only enough of the keys' top bits to
+//! tell most keys apart, and the few runs that tie in those bits are sorted afterwards.
+//!
+//! Against `radsort` 0.1 on the coordinates of generated boards (AMD EPYC), it is 1.3 to 1.8 times
+//! as fast at 100 keys, and about level at 2,000 and at 100,000. It also reuses its buffers and
+//! reports a lack of memory, where that crate allocates for each sort and aborts if it cannot.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::memory::{OutOfMemory, Space};
 
-/// The widest digit: more buckets than this no longer stay in the first-level cache.
-const DIGIT_BITS: u32 = 11;
+/// The maximum width of a digit. With more buckets, the passes no longer stay in the L1 cache.
+const MAX_DIGIT_BITS: u32 = 11;
+const MAX_BUCKETS: usize = 1 << MAX_DIGIT_BITS;
+/// The two digits have this many bits more than the count of keys does, if they can. Keys that are
+/// spread evenly then seldom tie.
+const EXTRA_BITS: u32 = 6;
 /// Fewer keys than this are sorted by comparing them.
-const FEW: usize = 48;
+const MIN_RADIX_LEN: usize = 48;
 
 /// A key, and its index before sorting. Equal keys are ordered by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -33,70 +42,99 @@ impl Entry {
     }
 }
 
-/// The memory that sorting reuses.
+/// The buffers that sorting reuses.
 #[derive(Debug, Default)]
 pub struct Sorter {
     entries: Space<Entry>,
     counts: Space<Counts>,
 }
 
-/// For the low and the high digit, how many keys have each value of it.
-type Counts = [[u32; 1 << DIGIT_BITS]; 2];
+/// For the low and the high digit, a number for each bucket: first how many keys fall in it, and
+/// then the position at which its next key goes.
+type Counts = [[u32; MAX_BUCKETS]; 2];
 
 impl Sorter {
-    /// The two keys of each item, in ascending order. Those of item `i` have the indices `2i` and
-    /// `2i + 1`. The caller lends the `spare` memory, and may use it otherwise between sorts.
+    /// Sorts the keys of `items`, each of which has two. The keys of item `i` get the indices `2i`
+    /// and `2i + 1`.
+    ///
+    /// The caller lends the `scratch` buffer, so that it can use the same pages between sorts.
     #[inline(always)]
     pub fn sort<T>(
         &mut self,
         items: &[T],
         keys: impl Fn(&T) -> [u32; 2],
-        spare: &mut Space<u64>,
+        scratch: &mut Space<u64>,
     ) -> Result<&[Entry], OutOfMemory> {
         let entries = self.entries.any(2 * items.len())?;
-        let spare: &mut [Entry] = bytemuck::cast_slice_mut(spare.any(entries.len())?);
+        let scratch: &mut [Entry] = bytemuck::cast_slice_mut(scratch.any(entries.len())?);
         let counts = &mut self.counts.any(1)?[0];
         let pairs = items.iter().enumerate().map(|(at, item)| {
             let [first, second] = keys(item);
             [Entry::new(first, 2 * at), Entry::new(second, 2 * at + 1)]
         });
-        if entries.len() < FEW {
-            entries.as_chunks_mut().0.iter_mut().zip(pairs).for_each(|(to, pair)| *to = pair);
+        if entries.len() < MIN_RADIX_LEN {
+            for (slots, pair) in entries.as_chunks_mut().0.iter_mut().zip(pairs) {
+                *slots = pair;
+            }
             entries.sort_unstable();
         } else {
-            Digits::first_pass(pairs, spare, counts).finish(spare, entries, counts);
+            let digits = Digits::first_pass(pairs, scratch, counts);
+            digits.second_pass(scratch, entries, counts);
         }
         Ok(entries)
     }
 }
 
-/// The two digits by which some keys are sorted: the top bits of their distance from the least.
+/// Replaces sorted keys by their ranks among the distinct keys, and returns the highest rank.
+///
+/// `min_key` gets rank 0 whether or not it occurs, and no key may be below it. Afterwards
+/// `ranks[i]` is the rank of the key whose index is `i`, and `distinct[r]` is the key of rank `r`.
+#[inline(always)]
+pub fn compress(sorted: &[Entry], min_key: u32, distinct: &mut [u32], ranks: &mut [u32]) -> usize {
+    let mut rank = 0;
+    let mut previous = min_key;
+    distinct[0] = min_key;
+    for entry in sorted {
+        rank += usize::from(entry.key() != previous);
+        previous = entry.key();
+        distinct[rank] = entry.key();
+        ranks[entry.index()] = rank as u32;
+    }
+    rank
+}
+
+/// Which bits of the keys the two passes look at: the top bits of each key's distance from the
+/// smallest key. Those bits are the key's *prefix*, and its halves are the high and the low digit.
 #[derive(Clone, Copy)]
 struct Digits {
-    least: u32,
-    /// How many bits lie below the low digit.
+    min_key: u32,
+    /// How many bits lie below the prefix.
     skipped: u32,
+    /// The width of a digit.
     bits: u32,
 }
 
 impl Digits {
-    /// Chooses the digits, and moves the entries to `spare` in the order of the low one.
+    /// Chooses the digits, and writes the entries to `scratch` in the order of the low digit. The
+    /// entries come in arrays, because flattening the iterator would make these loops slower.
     #[inline(always)]
     fn first_pass<const N: usize>(
         groups: impl Iterator<Item = [Entry; N]> + Clone,
-        spare: &mut [Entry],
+        scratch: &mut [Entry],
         [low_counts, high_counts]: &mut Counts,
     ) -> Self {
-        let (mut least, mut most) = (u32::MAX, 0);
+        let mut min_key = u32::MAX;
+        let mut max_key = 0;
         for group in groups.clone() {
             for entry in group {
-                (least, most) = (least.min(entry.key()), most.max(entry.key()));
+                min_key = min_key.min(entry.key());
+                max_key = max_key.max(entry.key());
             }
         }
-        let key_bits = u32::BITS - (most - least).leading_zeros();
-        // With this many bits, evenly spread keys seldom tie.
-        let used = key_bits.min(spare.len().ilog2() + 6).min(2 * DIGIT_BITS);
-        let digits = Self { least, skipped: key_bits - used, bits: used.div_ceil(2) };
+        let key_bits = u32::BITS - (max_key - min_key).leading_zeros();
+        let prefix_bits = key_bits.min(scratch.len().ilog2() + EXTRA_BITS).min(2 * MAX_DIGIT_BITS);
+        let digits =
+            Self { min_key, skipped: key_bits - prefix_bits, bits: prefix_bits.div_ceil(2) };
 
         let buckets = 1 << digits.bits;
         low_counts[..buckets].fill(0);
@@ -107,6 +145,7 @@ impl Digits {
                 high_counts[digits.high(entry)] += 1;
             }
         }
+        // Turn the count of each bucket into its first position.
         let (mut low_total, mut high_total) = (0, 0);
         for (low, high) in low_counts[..buckets].iter_mut().zip(high_counts) {
             low_total += std::mem::replace(low, low_total);
@@ -114,63 +153,67 @@ impl Digits {
         }
         for group in groups {
             for entry in group {
-                put(entry, &mut low_counts[digits.low(entry)], spare);
+                push_to_bucket(entry, &mut low_counts[digits.low(entry)], scratch);
             }
         }
         digits
     }
 
-    /// Moves the entries back in the order of both digits, and sorts those that tie in them.
+    /// Moves the entries from `scratch` to `entries` in the order of their prefixes, and then sorts
+    /// each run of equal prefixes that is out of order.
     #[inline(always)]
-    fn finish(self, spare: &mut [Entry], entries: &mut [Entry], counts: &mut Counts) {
-        for &entry in spare.iter() {
-            put(entry, &mut counts[1][self.high(entry)], entries);
+    fn second_pass(self, scratch: &mut [Entry], entries: &mut [Entry], counts: &mut Counts) {
+        for &entry in scratch.iter() {
+            push_to_bucket(entry, &mut counts[1][self.high(entry)], entries);
         }
         let mut at = 1;
         while self.skipped > 0
             && let Some(offset) = entries[at - 1..].windows(2).position(|pair| pair[0] > pair[1])
         {
+            // The entries at `at - 1` and `at` are out of order. Find their run, and move past it.
             at += offset;
-            let ties = |entry: &&Entry| self.both(**entry) == self.both(entries[at]);
+            let ties = |entry: &&Entry| self.prefix(**entry) == self.prefix(entries[at]);
             let start = at - entries[..at].iter().rev().take_while(ties).count();
             at += entries[at..].iter().take_while(ties).count();
             match &mut entries[start..at] {
                 pair @ [_, _] => pair.reverse(),
-                run => sort_ties(run, &mut spare[start..at], counts),
+                run => sort_ties(run, &mut scratch[start..at], counts),
             }
         }
     }
 
     #[inline(always)]
-    fn both(self, entry: Entry) -> usize {
-        ((entry.key() - self.least) >> self.skipped) as usize
+    fn prefix(self, entry: Entry) -> usize {
+        ((entry.key() - self.min_key) >> self.skipped) as usize
     }
 
     #[inline(always)]
     fn low(self, entry: Entry) -> usize {
-        self.both(entry) & (((1 << self.bits) - 1) % (1 << DIGIT_BITS))
+        // Here and in `high`, the remainder changes nothing, but removes a bounds check.
+        self.prefix(entry) & (((1 << self.bits) - 1) % MAX_BUCKETS)
     }
 
     #[inline(always)]
     fn high(self, entry: Entry) -> usize {
-        (self.both(entry) >> self.bits) % (1 << DIGIT_BITS)
+        (self.prefix(entry) >> self.bits) % MAX_BUCKETS
     }
 }
 
 #[inline(always)]
-fn put(entry: Entry, place: &mut u32, entries: &mut [Entry]) {
-    entries[*place as usize] = entry;
-    *place += 1;
+fn push_to_bucket(entry: Entry, position: &mut u32, entries: &mut [Entry]) {
+    entries[*position as usize] = entry;
+    *position += 1;
 }
 
-/// Each level of recursion settles at least eleven more bits.
+/// Sorts a run of entries whose prefixes are equal. Each level of this recursion uses up at least
+/// eleven more bits of the keys, so it stays shallow.
 #[inline(never)]
-fn sort_ties(entries: &mut [Entry], spare: &mut [Entry], counts: &mut Counts) {
-    if entries.len() < FEW {
+fn sort_ties(entries: &mut [Entry], scratch: &mut [Entry], counts: &mut Counts) {
+    if entries.len() < MIN_RADIX_LEN {
         return entries.sort_unstable();
     }
-    Digits::first_pass(entries.iter().map(|&entry| [entry]), spare, counts)
-        .finish(spare, entries, counts);
+    let digits = Digits::first_pass(entries.iter().map(|&entry| [entry]), scratch, counts);
+    digits.second_pass(scratch, entries, counts);
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! What each vertex is worth, and which moves win.
 
 use super::Forest;
-use super::fast::{Fast, Node, Peeled, Reader};
+use super::fast::{FastMethod, Node, PeeledForest, Visitor};
 use crate::game::Refusal;
 use crate::memory::{OutOfMemory, Space};
 use crate::nimber::Nimber;
 
-/// A vertex that has an edge, as an [`Analysis`] sees it.
+/// What an [`Analysis`] knows about a vertex that has at least one edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vertex {
     /// Its label.
@@ -14,8 +14,8 @@ pub struct Vertex {
     /// Its parent's index in [`Analysis::vertices`], or `None` for a root.
     pub parent: Option<u32>,
     /// The value of its subtree alone.
-    pub value: Nimber,
-    /// The value of the position that picking it leaves.
+    pub(super) value: Nimber,
+    /// The value of the whole position after this vertex is picked. The move wins if that is 0.
     pub leaves: Nimber,
 }
 
@@ -31,16 +31,17 @@ pub struct Vertex {
 /// ```
 #[derive(Debug, Default)]
 pub struct Analysis {
-    fast: Fast,
+    fast: FastMethod,
     vertices: Vec<Vertex>,
-    /// The index in `vertices` of each of the method's nodes.
-    places: Space<u32>,
-    all_vertices: u32,
+    /// For each node of the fast method, its index in `vertices`.
+    indices: Space<u32>,
+    /// The number of vertices, with or without edges.
+    vertex_count: u32,
     value: Nimber,
 }
 
 impl Analysis {
-    /// Analyses a legal forest, in place of the last one.
+    /// Analyses a legal forest, and forgets the previous one.
     ///
     /// # Errors
     ///
@@ -52,10 +53,10 @@ impl Analysis {
     pub fn analyse(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
         self.vertices.clear();
         self.vertices.try_reserve((2 * forest.edges.len()).min(forest.vertices as usize))?;
-        let places = self.places.any(Fast::most_nodes(forest))?;
-        self.all_vertices = forest.vertices;
-        self.value = match self.fast.grundy(forest, Lister { vertices: &mut self.vertices, places })
-        {
+        let indices = self.indices.any(FastMethod::max_nodes(forest))?;
+        self.vertex_count = forest.vertices;
+        let collector = VertexCollector { vertices: &mut self.vertices, indices };
+        self.value = match self.fast.grundy_and_visit(forest, collector) {
             Err(Refusal::OutOfMemory) => return Err(OutOfMemory),
             value => value.expect("only legal forests are analysed"),
         };
@@ -63,7 +64,7 @@ impl Analysis {
     }
 
     /// The value of the whole forest.
-    pub fn value(&self) -> Nimber {
+    pub(super) fn value(&self) -> Nimber {
         self.value
     }
 
@@ -73,45 +74,53 @@ impl Analysis {
     }
 
     /// How many vertices have no edge. Each is worth 1.
-    pub fn isolated_count(&self) -> u32 {
-        self.all_vertices - self.vertices.len() as u32
+    pub(super) fn isolated_count(&self) -> u32 {
+        self.vertex_count - self.vertices.len() as u32
     }
 
     /// The labels of the vertices that have no edge, in ascending order.
-    pub fn isolated(&self) -> impl Iterator<Item = u32> {
-        let mut linked: Vec<u32> = self.vertices.iter().map(|vertex| vertex.label).collect();
-        linked.sort_unstable();
-        let mut linked = linked.into_iter().peekable();
-        (1..=self.all_vertices).filter(move |label| linked.next_if_eq(label).is_none())
+    pub(super) fn isolated(&self) -> impl Iterator<Item = u32> {
+        let mut with_edges: Vec<u32> = self.vertices.iter().map(|vertex| vertex.label).collect();
+        with_edges.sort_unstable();
+        let mut with_edges = with_edges.into_iter().peekable();
+        (1..=self.vertex_count).filter(move |label| with_edges.next_if_eq(label).is_none())
     }
 
     /// The label of every vertex whose pick wins, those without an edge last.
     pub fn winning_moves(&self) -> impl Iterator<Item = u32> {
-        let linked = self.vertices.iter().filter(|vertex| !vertex.leaves.is_win());
-        let isolated_win = self.value == Nimber(1);
-        let isolated = isolated_win.then_some(self).into_iter().flat_map(Self::isolated);
-        linked.map(|vertex| vertex.label).chain(isolated)
+        let with_edges = self.vertices.iter().filter(|vertex| !vertex.leaves.is_win());
+        let isolated = self.isolated_vertices_win().then(|| self.isolated()).into_iter().flatten();
+        with_edges.map(|vertex| vertex.label).chain(isolated)
+    }
+
+    /// Whether picking a vertex without edges wins. Such a move xors the value with 1.
+    pub(super) fn isolated_vertices_win(&self) -> bool {
+        self.value == Nimber(1)
     }
 }
 
 /// Lists the vertices that have an edge, from the roots down.
-struct Lister<'a> {
+struct VertexCollector<'a> {
     vertices: &'a mut Vec<Vertex>,
-    places: &'a mut [u32],
+    indices: &'a mut [u32],
 }
 
-impl Reader for Lister<'_> {
-    fn read<N: Node>(self, peeled: &Peeled<'_, N>, labels: Option<&[u32]>) {
-        let has_children = |node: N| node.blocks() != N::zeroed();
-        let nodes = (0..).zip(peeled.nodes).skip(1);
-        let roots = nodes.filter(|&(_, &node)| node.link() == 0 && has_children(node));
-        for index in roots.map(|(index, _)| index).chain(peeled.order.iter().copied().rev()) {
-            let node = peeled.nodes[index as usize];
-            let parent = (node.link() != 0).then(|| self.places[node.link() as usize]);
-            let above = parent.map_or(peeled.value, |parent| self.vertices[parent as usize].leaves);
-            let label = labels.map_or(index, |labels| labels[index as usize]);
-            let leaves = above ^ node.value() ^ node.children();
-            self.places[index as usize] = self.vertices.len() as u32;
+impl Visitor for VertexCollector<'_> {
+    fn visit<N: Node>(self, peeled: &PeeledForest<'_, N>, labels: Option<&[u32]>) {
+        let roots_with_edges = (1..peeled.nodes.len() as u32).filter(|&id| {
+            let node = peeled.nodes[id as usize];
+            node.is_root() && node.masks() != N::zeroed()
+        });
+        // Peeling takes children before their parents, so its reverse goes from the roots down.
+        for id in roots_with_edges.chain(peeled.order.iter().copied().rev()) {
+            let node = peeled.nodes[id as usize];
+            let label = labels.map_or(id, |labels| labels[id as usize]);
+            let parent = (!node.is_root()).then(|| self.indices[node.neighbour_sum() as usize]);
+            // Picking this vertex leaves what picking its parent does, except that its own subtree
+            // is replaced by those of its children.
+            let after_parent = parent.map_or(peeled.value, |at| self.vertices[at as usize].leaves);
+            let leaves = after_parent ^ node.value() ^ node.child_xor();
+            self.indices[id as usize] = self.vertices.len() as u32;
             self.vertices.push(Vertex { label, parent, value: node.value(), leaves });
         }
     }

@@ -4,32 +4,36 @@ mod picture;
 
 use std::cmp::Reverse;
 
+use self::picture::Diagram;
 use super::{Analysis, Forest, ForestGame};
 use crate::error::Counted;
 use crate::game::{Explain, Explanation};
 use crate::memory::OutOfMemory;
 use crate::nimber::Nimber;
 
-/// The most trees, and the most moves, that are listed.
-const MOST_LISTED: usize = 20;
-const MOST_SKETCHED: u32 = 40;
-const MOST_DRAWN: u32 = 120;
+/// The maximum number of trees, and of winning moves, that are listed one by one.
+const MAX_LISTED: usize = 20;
+/// The maximum number of vertices for a picture in a terminal.
+const MAX_TEXT_VERTICES: u32 = 40;
+/// The maximum number of vertices for a picture in SVG.
+const MAX_SVG_VERTICES: u32 = 120;
 
 impl Explain for ForestGame {
     fn explain(&self, case: &[u32], value: Nimber) -> Result<Explanation, OutOfMemory> {
         let forest = Forest::from_case(case);
         let mut analysis = Analysis::default();
         analysis.analyse(forest)?;
-        let is_small = (1..=MOST_DRAWN).contains(&forest.vertices);
-        let outline = is_small.then(|| picture::Outline::new(&analysis));
-        let sketched = outline.as_ref().filter(|_| forest.vertices <= MOST_SKETCHED);
+        let is_small = (1..=MAX_SVG_VERTICES).contains(&forest.vertices);
+        let diagram = is_small.then(|| Diagram::new(&analysis));
+        let for_text = diagram.as_ref().filter(|_| forest.vertices <= MAX_TEXT_VERTICES);
         Ok(Explanation {
-            rule: "Each tree hangs from its smallest label. The value is the xor of the trees' values."
+            rule: "Each tree hangs from its smallest label. The value is the xor of the trees' \
+                   values."
                 .into(),
-            parts: parts(&analysis, forest.vertices)?,
-            moves: value.is_win().then(|| moves(&analysis)),
-            sketch: sketched.map(picture::Outline::sketch),
-            drawing: outline.as_ref().map(picture::Outline::draw),
+            parts: table(&analysis, forest.vertices)?,
+            moves: value.is_win().then(|| describe_moves(&analysis)),
+            sketch: for_text.map(Diagram::to_text),
+            drawing: diagram.as_ref().map(Diagram::to_svg),
         })
     }
 }
@@ -42,7 +46,9 @@ struct Tree {
 
 /// The trees that have an edge, the largest first.
 fn trees(analysis: &Analysis) -> Result<Vec<Tree>, OutOfMemory> {
-    let (mut trees, mut tree_of) = (Vec::new(), Vec::new());
+    let mut trees = Vec::new();
+    // For each vertex so far, the index of its tree.
+    let mut tree_of = Vec::new();
     tree_of.try_reserve(analysis.vertices().len())?;
     for vertex in analysis.vertices() {
         let tree = vertex.parent.map_or(trees.len() as u32, |parent| tree_of[parent as usize]);
@@ -57,36 +63,46 @@ fn trees(analysis: &Analysis) -> Result<Vec<Tree>, OutOfMemory> {
     Ok(trees)
 }
 
-fn parts(analysis: &Analysis, vertices: u32) -> Result<Vec<Vec<String>>, OutOfMemory> {
+/// A row for each of the largest trees, one for the other trees, one for the isolated vertices and
+/// one for the total. The values are also in binary, so that the xor can be checked by eye.
+fn table(analysis: &Analysis, vertices: u32) -> Result<Vec<Vec<String>>, OutOfMemory> {
     let trees = trees(analysis)?;
-    let (listed, rest) = trees.split_at(trees.len().min(MOST_LISTED));
-    let part = |tree: &Tree| (format!("root {}", tree.root), tree.size, tree.value);
-    let mut parts: Vec<_> = listed.iter().map(part).collect();
+    let (listed, rest) = trees.split_at(trees.len().min(MAX_LISTED));
+    let mut rows = Vec::new();
+    for tree in listed {
+        rows.push((format!("root {}", tree.root), tree.size, tree.value));
+    }
     if !rest.is_empty() {
+        let size = rest.iter().map(|tree| tree.size).sum();
         let value = rest.iter().fold(Nimber::ZERO, |sum, tree| sum ^ tree.value);
-        parts.push((format!("{} more", rest.len()), rest.iter().map(|it| it.size).sum(), value));
+        rows.push((format!("{} more", rest.len()), size, value));
     }
-    if let isolated @ 1.. = analysis.isolated_count() {
-        parts.push(("isolated".into(), isolated, Nimber(isolated % 2)));
+    let isolated = analysis.isolated_count();
+    if isolated > 0 {
+        rows.push(("isolated".into(), isolated, Nimber(isolated % 2)));
     }
-    let bits = parts.iter().fold(1, |bits, (.., value)| bits | value.0).ilog2() as usize + 1;
-    parts.push(("all".into(), vertices, analysis.value()));
-    let row = |(name, size, Nimber(value)): (String, u32, _)| {
-        vec![name, size.to_string(), value.to_string(), format!("{value:0bits$b}")]
-    };
-    let headings = ["tree", "vertices", "value", "binary"].map(String::from).into();
-    Ok([headings].into_iter().chain(parts.into_iter().map(row)).collect())
+    rows.push(("all".into(), vertices, analysis.value()));
+
+    let max_value = rows.iter().map(|(.., value)| value.0).fold(1, u32::max);
+    let bits = max_value.ilog2() as usize + 1;
+    let mut table = vec![["tree", "vertices", "value", "binary"].map(String::from).into()];
+    for (name, size, Nimber(value)) in rows {
+        table.push(vec![name, size.to_string(), value.to_string(), format!("{value:0bits$b}")]);
+    }
+    Ok(table)
 }
 
-fn moves(analysis: &Analysis) -> String {
-    // Isolated vertices may be billions, so they are counted and not visited.
-    let linked = analysis.vertices().iter().filter(|vertex| !vertex.leaves.is_win()).count();
-    let isolated = if analysis.value() == Nimber(1) { analysis.isolated_count() } else { 0 };
-    let count = linked as u64 + u64::from(isolated);
-    let mut labels: Vec<_> = analysis.winning_moves().take(linked + MOST_LISTED).collect();
+/// A sentence that counts the winning moves, and names those with the smallest labels.
+fn describe_moves(analysis: &Analysis) -> String {
+    // There may be billions of isolated vertices, so they are counted, and only a few are listed.
+    let with_edges = analysis.vertices().iter().filter(|vertex| !vertex.leaves.is_win()).count();
+    let isolated = if analysis.isolated_vertices_win() { analysis.isolated_count() } else { 0 };
+    let count = with_edges as u64 + u64::from(isolated);
+    let mut labels: Vec<_> = analysis.winning_moves().take(with_edges + MAX_LISTED).collect();
     labels.sort_unstable();
-    let mut words: Vec<_> = labels.iter().take(MOST_LISTED).map(u32::to_string).collect();
-    if let more @ 1.. = count - words.len() as u64 {
+    let mut words: Vec<_> = labels.iter().take(MAX_LISTED).map(u32::to_string).collect();
+    let more = count - words.len() as u64;
+    if more > 0 {
         words.push(format!("one of {more} more"));
     }
     let last = words.pop().unwrap_or_default();

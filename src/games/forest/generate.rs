@@ -1,15 +1,17 @@
 //! Forests of a chosen shape and value.
 
-mod nursery;
+mod builder;
 mod shapes;
 mod suite;
 mod tree;
+mod unlabelled;
 
 use std::ops::RangeInclusive;
 
 use super::statement::LARGEST_TREE;
 use super::{Forest, ForestGame};
 use crate::game::{Generate, Method, Shape, SuiteTest};
+use crate::games::bits::top_bit;
 use crate::nimber::Nimber;
 
 impl Generate for ForestGame {
@@ -18,18 +20,20 @@ impl Generate for ForestGame {
     }
 
     fn values(&self, size: u32) -> RangeInclusive<u32> {
-        // A lone vertex is worth 1, and no forest is worth more than its size.
+        // The only forest of size 1 is worth 1, and no forest is worth more than its size.
         u32::from(size == 1)..=size
     }
 
-    /// Adds a path, on new labels, of as many vertices as the value is off by.
+    /// Adds a path on new labels. A path is worth its length, so that is the xor of the forest's
+    /// value and the wanted one.
     fn rebalance(&self, case: &[u32], wanted: Nimber) -> Option<Vec<u32>> {
         let forest = Forest::from_case(case);
-        let owed = (forest.grundy(Method::Fast).ok()? ^ wanted).0;
-        let top = 1 << owed.max(1).ilog2();
-        let paths = if owed > LARGEST_TREE { [top, owed - top] } else { [owed, 0] };
-        let (mut vertices, mut edges) = (forest.vertices, forest.edges.to_vec());
-        for length in paths {
+        let Nimber(missing) = forest.grundy(Method::Fast).ok()? ^ wanted;
+        // Where one path would be too long for the statement, two share out its bits.
+        let first = if missing > LARGEST_TREE { top_bit(missing) } else { missing };
+        let mut vertices = forest.vertices;
+        let mut edges = forest.edges.to_vec();
+        for length in [first, missing - first] {
             let last = vertices.checked_add(length)?;
             edges.try_reserve(length as usize).ok()?;
             edges.extend((vertices..last).skip(1).map(|label| [label, label + 1]));

@@ -8,10 +8,13 @@ mod editorial;
 mod explain;
 mod fast;
 mod generate;
+mod labels;
 mod raw_rules;
+mod recurrence;
 mod shrink;
 mod statement;
 mod trie;
+mod union_find;
 
 pub use analysis::{Analysis, Vertex};
 pub use case::Forest;
@@ -65,22 +68,23 @@ impl Forest<'_> {
     }
 }
 
+/// The buffers of each method, which one thread reuses from case to case.
 #[derive(Default)]
 struct ForestSolver {
-    fast: fast::Fast,
-    editorial: editorial::Editorial,
+    fast: fast::FastMethod,
+    editorial: editorial::EditorialMethod,
     analysis: Analysis,
 }
 
 impl Solver for ForestSolver {
     #[inline]
     fn fast(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {
-        self.fast.grundy(Forest::from_case(case), ())
+        self.fast.grundy(Forest::from_case(case))
     }
 
     #[inline]
     fn fast_together(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) {
-        self.fast.grundy_of_small(cases, values);
+        self.fast.solve_small_cases(cases, values);
     }
 
     fn editorial(&mut self, case: &[u32]) -> Result<Nimber, Refusal> {

@@ -1,4 +1,4 @@
-//! The smaller neighbours of a forest.
+//! The ways to make a forest simpler, which the shrinker tries on a failing case.
 
 use std::ops::Range;
 
@@ -9,72 +9,82 @@ impl Shrink for ForestGame {
     fn cuts(&self) -> &'static [Cut] {
         &[
             drop_all_edges,
-            contract_stretches,
-            drop_lone_vertices,
+            drop_preorder_ranges,
+            drop_isolated_vertices,
             keep_subtree,
             drop_subtree,
             drop_edges,
             relabel,
-            tidy,
+            sort_edges,
         ]
     }
 }
 
-/// A forest with its vertices in preorder, where each subtree is one stretch.
-struct Rooted<'a> {
+/// A forest whose vertices have positions in preorder, so that each subtree is a range of them.
+struct RootedForest<'a> {
     forest: Forest<'a>,
-    /// By label, as the next two are. A root's is 0.
+    /// For each label, its parent, or 0 if it is a root.
     parent: Vec<u32>,
+    /// For each label, the size of its subtree.
     size: Vec<usize>,
-    place: Vec<usize>,
+    /// For each label, its position in preorder, from 0.
+    position: Vec<usize>,
     /// The labels, each after its parent's.
-    downwards: Vec<u32>,
-    /// How many vertices have an edge. The others come after them.
-    linked: usize,
+    top_down: Vec<u32>,
+    /// How many vertices have an edge. In both orders, the isolated ones come after these.
+    with_edges: usize,
 }
 
-impl<'a> Rooted<'a> {
+impl<'a> RootedForest<'a> {
     fn new(case: &'a [u32]) -> Option<Self> {
         let forest = Forest::from_case(case);
         let mut analysis = Analysis::default();
         analysis.analyse(forest).ok()?;
-        let linked = analysis.vertices();
-        let downwards: Vec<_> =
-            linked.iter().map(|vertex| vertex.label).chain(analysis.isolated()).collect();
-        let slots = downwards.len() + 1;
-        let (mut parent, mut size) = (vec![0; slots], vec![1; slots]);
-        for vertex in linked.iter().rev() {
-            let above = vertex.parent.map_or(0, |at| linked[at as usize].label);
+        let vertices = analysis.vertices();
+        let top_down: Vec<_> =
+            vertices.iter().map(|vertex| vertex.label).chain(analysis.isolated()).collect();
+        let slots = top_down.len() + 1;
+        let mut parent = vec![0; slots];
+        let mut size = vec![1; slots];
+        for vertex in vertices.iter().rev() {
+            let above = vertex.parent.map_or(0, |at| vertices[at as usize].label);
             parent[vertex.label as usize] = above;
             size[above as usize] += size[vertex.label as usize];
         }
-        let (mut place, mut next_free) = (vec![0; slots], vec![0; slots]);
-        for label in downwards.iter().map(|&label| label as usize) {
-            place[label] = next_free[parent[label] as usize];
+        let mut position = vec![0; slots];
+        // For each label, the position at which the subtree of its next child starts.
+        let mut next_free = vec![0; slots];
+        for label in top_down.iter().map(|&label| label as usize) {
+            position[label] = next_free[parent[label] as usize];
             next_free[parent[label] as usize] += size[label];
-            next_free[label] = place[label] + 1;
+            next_free[label] = position[label] + 1;
         }
-        Some(Self { forest, parent, size, place, downwards, linked: linked.len() })
+        Some(Self { forest, parent, size, position, top_down, with_edges: vertices.len() })
     }
 
-    /// The stretch of each subtree, the largest first.
+    /// The positions of each subtree, the largest first. Isolated vertices are left out.
     fn subtrees(&self) -> Vec<Range<usize>> {
-        let stretch = |label| self.place[label]..self.place[label] + self.size[label];
-        let linked = self.downwards[..self.linked].iter().map(|&label| label as usize);
-        let mut subtrees: Vec<_> = linked.map(stretch).collect();
+        let range = |label| self.position[label]..self.position[label] + self.size[label];
+        let with_edges = self.top_down[..self.with_edges].iter().map(|&label| label as usize);
+        let mut subtrees: Vec<_> = with_edges.map(range).collect();
         subtrees.sort_by_key(|subtree| std::cmp::Reverse(subtree.len()));
         subtrees
     }
 
-    /// The forest on the places that `keep` accepts, where an orphan hangs from its nearest kept
-    /// ancestor. Labels and edges keep their order, and edges their direction, as bugs may need.
-    fn keeping(&self, keep: impl Fn(usize) -> bool) -> Vec<u32> {
-        let (mut renamed, mut vertices) = (vec![0; self.place.len()], 0);
-        for label in (1..self.place.len()).filter(|&label| keep(self.place[label])) {
+    /// The case with only the vertices whose positions `keep` accepts. A vertex whose parent is
+    /// dropped hangs from its nearest remaining ancestor.
+    ///
+    /// Labels and edges keep their order, and edges their direction, as the bug may depend on them.
+    fn restricted_to(&self, keep: impl Fn(usize) -> bool) -> Vec<u32> {
+        let mut renamed = vec![0; self.position.len()];
+        let mut vertices = 0;
+        for label in (1..self.position.len()).filter(|&label| keep(self.position[label])) {
             vertices += 1;
             renamed[label] = vertices;
         }
-        for label in self.downwards.iter().map(|&label| label as usize) {
+        // A dropped vertex is merged into its parent. That orientations the edge between them into
+        // a loop, and the edges of a dropped root into edges to 0. Both kinds are then left out.
+        for label in self.top_down.iter().map(|&label| label as usize) {
             if renamed[label] == 0 {
                 renamed[label] = renamed[self.parent[label] as usize];
             }
@@ -88,70 +98,86 @@ impl<'a> Rooted<'a> {
 /// The neighbours that `cut` makes of the rooted forest, or none if memory has run out.
 fn rooted<'a, I: Iterator<Item = Vec<u32>> + 'a>(
     case: &'a [u32],
-    cut: impl FnMut(Rooted<'a>) -> I + 'a,
+    cut: impl FnMut(RootedForest<'a>) -> I + 'a,
 ) -> Neighbours<'a> {
-    Box::new(Rooted::new(case).into_iter().flat_map(cut))
+    Box::new(RootedForest::new(case).into_iter().flat_map(cut))
 }
 
-/// A bug that needs only many vertices shows in two numbers.
+/// If the bug needs only a large `n`, this finds a case of two numbers in one step.
 fn drop_all_edges(case: &[u32]) -> Neighbours<'_> {
     Box::new([vec![case[0], 0]].into_iter())
 }
 
-/// Drops whole trees and subtrees where a stretch holds them, and shortens paths where it does not.
-fn contract_stretches(case: &[u32]) -> Neighbours<'_> {
+/// Drops a range of the preorder. That removes the subtrees that lie within it, and shortens the
+/// paths that pass through it.
+fn drop_preorder_ranges(case: &[u32]) -> Neighbours<'_> {
     rooted(case, |forest| {
-        ever_finer(forest.linked).map(move |gone| forest.keeping(|at| !gone.contains(&at)))
+        ever_finer(forest.with_edges)
+            .map(move |dropped| forest.restricted_to(|at| !dropped.contains(&at)))
     })
 }
 
 fn keep_subtree(case: &[u32]) -> Neighbours<'_> {
     rooted(case, |forest| {
-        forest.subtrees().into_iter().map(move |kept| forest.keeping(|at| kept.contains(&at)))
+        forest.subtrees().into_iter().map(move |kept| forest.restricted_to(|at| kept.contains(&at)))
     })
 }
 
 fn drop_subtree(case: &[u32]) -> Neighbours<'_> {
     rooted(case, |forest| {
-        forest.subtrees().into_iter().map(move |gone| forest.keeping(|at| !gone.contains(&at)))
+        forest
+            .subtrees()
+            .into_iter()
+            .map(move |dropped| forest.restricted_to(|at| !dropped.contains(&at)))
     })
 }
 
-fn drop_lone_vertices(case: &[u32]) -> Neighbours<'_> {
+fn drop_isolated_vertices(case: &[u32]) -> Neighbours<'_> {
     rooted(case, |forest| {
-        let (all, linked) = (case[0], forest.linked as u32);
-        ever_less(all - linked).map(move |gone| forest.keeping(|at| at < (all - gone) as usize))
+        let all = forest.forest.vertices;
+        let isolated = all - forest.with_edges as u32;
+        ever_less(isolated)
+            .map(move |dropped| forest.restricted_to(|at| at < (all - dropped) as usize))
     })
 }
 
 fn drop_edges(case: &[u32]) -> Neighbours<'_> {
     let forest = Forest::from_case(case);
-    Box::new(ever_finer(forest.edges.len()).map(move |gone| {
-        let kept = [&forest.edges[..gone.start], &forest.edges[gone.end..]].concat();
+    Box::new(ever_finer(forest.edges.len()).map(move |dropped| {
+        let kept = [&forest.edges[..dropped.start], &forest.edges[dropped.end..]].concat();
         Forest { edges: &kept, ..forest }.to_case()
     }))
 }
 
-/// Numbers the vertices in preorder, or else swaps two labels that are next to each other.
+/// Numbers the vertices in preorder, or else swaps two consecutive labels.
 fn relabel(case: &[u32]) -> Neighbours<'_> {
-    fn renamed(case: &[u32], rename: impl Fn(u32) -> u32) -> Vec<u32> {
-        case[..2].iter().copied().chain(case[2..].iter().map(|&label| rename(label))).collect()
-    }
-    let in_preorder =
-        Rooted::new(case).map(|it| renamed(case, |label| it.place[label as usize] as u32 + 1));
-    let swaps = case[2..].iter().filter(|&&high| high > 1).map(|high| high - 1).map(move |low| {
-        let is_swapped = |label| label == low || label == low + 1;
-        renamed(case, |label| if is_swapped(label) { 2 * low + 1 - label } else { label })
+    let forest = Forest::from_case(case);
+    let in_preorder = RootedForest::new(case)
+        .map(|rooted| map_labels(forest, |label| rooted.position[label as usize] as u32 + 1));
+    let labels = forest.edges.as_flattened().iter().copied();
+    let swaps = labels.filter(|&high| high > 1).map(move |high| {
+        let low = high - 1;
+        map_labels(forest, |label| match label {
+            _ if label == low => high,
+            _ if label == high => low,
+            _ => label,
+        })
     });
     Box::new(in_preorder.into_iter().chain(swaps))
 }
 
-/// Sorts the edges, with the smaller label of each first or as they are.
-fn tidy(case: &[u32]) -> Neighbours<'_> {
+fn map_labels(forest: Forest<'_>, map: impl Fn(u32) -> u32) -> Vec<u32> {
+    let edges: Vec<_> = forest.edges.iter().map(|edge| edge.map(&map)).collect();
+    Forest { edges: &edges, ..forest }.to_case()
+}
+
+/// Sorts the edges, first with the smaller label of each in front, and then with their own
+/// directions.
+fn sort_edges(case: &[u32]) -> Neighbours<'_> {
     let forest = Forest::from_case(case);
-    let turns: [fn([u32; 2]) -> [u32; 2]; 2] = [|[a, b]| [a.min(b), a.max(b)], |edge| edge];
-    Box::new(turns.into_iter().map(move |turn| {
-        let mut edges: Vec<_> = forest.edges.iter().copied().map(turn).collect();
+    let orientations: [fn([u32; 2]) -> [u32; 2]; 2] = [|[a, b]| [a.min(b), a.max(b)], |edge| edge];
+    Box::new(orientations.into_iter().map(move |orient| {
+        let mut edges: Vec<_> = forest.edges.iter().copied().map(orient).collect();
         edges.sort_unstable();
         Forest { edges: &edges, ..forest }.to_case()
     }))

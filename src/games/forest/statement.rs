@@ -1,9 +1,10 @@
 //! The limits in the problem statement.
 
+use super::union_find::UnionFind;
 use super::{Forest, ForestGame};
 use crate::game::{Bound, Limits, Quantity, Statement};
 
-/// The most vertices in one tree.
+/// The maximum number of vertices in one tree.
 pub(super) const LARGEST_TREE: u32 = 50_000;
 
 const EDGES: Quantity = Quantity { name: "m", of: |case| case[1].into() };
@@ -28,45 +29,18 @@ impl Statement for ForestGame {
     }
 }
 
-/// The vertices in the largest tree, or a number below the limit if that has fewer.
+/// The number of vertices in the largest tree of a legal forest.
+///
+/// The result is only compared with [`LARGEST_TREE`]. So if there are too few edges to reach that
+/// limit, this returns an upper bound, and saves the work of finding the trees.
 fn largest_tree(Forest { vertices, edges }: Forest<'_>) -> u32 {
-    let most = edges.len() as u32 + 1;
-    if most < LARGEST_TREE || most == vertices {
-        return most;
+    let upper_bound = edges.len() as u32 + 1;
+    let is_one_tree = upper_bound == vertices;
+    if upper_bound < LARGEST_TREE || is_one_tree {
+        return upper_bound;
     }
-    let labels = edges.as_flattened();
-    let top = labels.iter().copied().max().unwrap_or(0) as usize;
-    if top <= 2 * labels.len() {
-        return largest_set(top + 1, edges.iter().copied());
-    }
-    // Memory follows the edges, and not their labels.
-    let mut sorted = labels.to_vec();
-    sorted.sort_unstable();
-    let rank = |label| sorted.partition_point(|&other| other < label) as u32;
-    largest_set(sorted.len(), edges.iter().map(|edge| edge.map(rank)))
-}
-
-/// The size of the largest set that joining `pairs` makes of `0..len`.
-fn largest_set(len: usize, pairs: impl Iterator<Item = [u32; 2]>) -> u32 {
-    // A member's link towards its leader, or a leader's size, negated.
-    let mut links = vec![-1_i32; len];
-    let mut largest = 1;
-    for pair in pairs {
-        let [a, b] = pair.map(|member| {
-            let mut at = member as usize;
-            while links[at] >= 0 {
-                at = links[at] as usize;
-            }
-            at
-        });
-        if a != b {
-            let (big, small) = if links[a] < links[b] { (a, b) } else { (b, a) };
-            links[big] += links[small];
-            links[small] = big as i32;
-            largest = largest.max(links[big].unsigned_abs());
-        }
-    }
-    largest
+    let mut trees = UnionFind::new(edges).expect("out of memory while measuring a forest");
+    edges.iter().filter_map(|&edge| trees.union(edge)).max().unwrap_or(1)
 }
 
 #[cfg(test)]

@@ -1,15 +1,19 @@
-//! Sets of numbers as mergeable binary tries with a lazy xor, all in one arena.
+//! Sets of numbers as binary tries that can be merged, and xored with a number lazily.
 //!
-//! The last six levels of a trie are the bits of one word, and a trie is only as tall as its
-//! members need. Most sets in the game are therefore a single node.
+//! All the nodes live in one arena. A node's *tag* is a number still to be xored into every member
+//! below it. Tags are never pushed down: a walk from the root xors together the tags that it
+//! passes, and swaps a node's two sides if the result has that node's bit set.
+//!
+//! Two things keep the tries small. A leaf is a 64-bit set, which stands for the last six levels,
+//! and a trie is only as tall as its members need. Most sets in the game are thus a single node.
 
 use bytemuck::Zeroable;
 
 use crate::memory::OutOfMemory;
 
-/// How many levels a leaf's word stands for.
+/// How many low bits of a member are told by its position in a leaf's bit set.
 const LEAF_BITS: u32 = 6;
-/// The index of no node. Its slot is a sentinel that always holds no members.
+/// Marks a missing node. The arena keeps an empty node at this index, so it is safe to read.
 const NONE: u32 = 0;
 
 /// A set in an [`Arena`]. The default is the empty set.
@@ -22,25 +26,28 @@ pub struct Set {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Node {
-    /// Two child indices, low side first, or in a leaf a bit for each member.
+    /// In a leaf, a bit for each member. Otherwise the indices of the two children, with the child
+    /// for a 0 bit in the low half.
     content: u64,
     /// To be xored into every member below.
     tag: u32,
+    /// How many members there are below.
     members: u32,
 }
 
 impl Node {
-    /// The child on one side, after the members below are xored with `tag`.
+    /// The child whose members have `side` as their next bit, once they are xored with `tag`.
     #[inline]
     fn child(self, side: u32, tag: u32, height: u32) -> u32 {
-        (self.content >> child_at(side, tag, height)) as u32
+        (self.content >> child_shift(side, tag, height)) as u32
     }
 }
 
-/// Where in a node's content [`Node::child`] lies.
+/// The bit offset of [`Node::child`] in a node's content: 0 or 32.
 #[inline]
-fn child_at(side: u32, tag: u32, height: u32) -> u32 {
-    32 * ((side ^ tag >> (height - 1 + LEAF_BITS)) & 1)
+fn child_shift(side: u32, tag: u32, height: u32) -> u32 {
+    let is_swapped = tag >> (height - 1 + LEAF_BITS);
+    u32::BITS * ((side ^ is_swapped) & 1)
 }
 
 /// The nodes of any number of sets, whose members are below 2^31.
@@ -49,8 +56,8 @@ pub struct Arena {
     nodes: Vec<Node>,
     /// Nodes that unions have freed.
     free: Vec<u32>,
-    /// The nodes that an insertion has passed, by their height.
-    path: [u32; 32],
+    /// The nodes that an insertion has passed, by height, so that it can update their counts.
+    path: [u32; u32::BITS as usize],
 }
 
 impl Arena {
@@ -67,7 +74,6 @@ impl Arena {
         if set.root == NONE {
             set.root = self.allocate(Node::default())?;
         }
-        // Tags are gathered on the way down, which is cheaper than pushing them.
         let (mut at, mut tag) = (set.root, 0);
         for height in (1..=set.height).rev() {
             self.path[height as usize] = at;
@@ -76,11 +82,12 @@ impl Arena {
             let mut low = node.child(0, tag, height);
             if low == NONE {
                 low = self.allocate(Node::default())?;
-                self.nodes[at as usize].content |= u64::from(low) << child_at(0, tag, height);
+                self.nodes[at as usize].content |= u64::from(low) << child_shift(0, tag, height);
             }
             at = low;
         }
         let leaf = &mut self.nodes[at as usize];
+        // The number 0 is stored at the position that the tags turn into 0.
         let zero = 1 << ((tag ^ leaf.tag) % u64::BITS);
         let added = u32::from(leaf.content & zero == 0);
         leaf.content |= zero;
@@ -95,7 +102,7 @@ impl Arena {
     #[inline]
     pub fn xor(&mut self, set: &mut Set, value: u32) -> Result<(), OutOfMemory> {
         let bits = u32::BITS - value.leading_zeros();
-        self.raise(set, bits.saturating_sub(LEAF_BITS))?;
+        self.grow_to(set, bits.saturating_sub(LEAF_BITS))?;
         self.nodes[set.root as usize].tag ^= value;
         Ok(())
     }
@@ -121,35 +128,37 @@ impl Arena {
 
     /// Moves the members of `other` into `set`. The handle `other` must not be used again.
     #[inline]
-    pub fn unite(&mut self, set: &mut Set, mut other: Set) -> Result<(), OutOfMemory> {
-        self.raise(set, other.height)?;
-        self.raise(&mut other, set.height)?;
+    pub fn union(&mut self, set: &mut Set, mut other: Set) -> Result<(), OutOfMemory> {
+        self.grow_to(set, other.height)?;
+        self.grow_to(&mut other, set.height)?;
         set.root = self.merge(set.root, other.root, set.height);
         Ok(())
     }
 
-    /// Recurses once for each bit of a member, however deep the forest is.
+    /// Merges the subtrie `freed` into `kept`, and returns the root of the result. The recursion is
+    /// only as deep as the trie, so it cannot overflow the stack.
     fn merge(&mut self, kept: u32, freed: u32, height: u32) -> u32 {
         if kept == NONE || freed == NONE {
             return kept | freed;
         }
         let (a, b) = (self.nodes[kept as usize], self.nodes[freed as usize]);
         self.free.push(freed);
-        // The kept node keeps its tag, so the other's members are brought under that.
+        // The merged node keeps the tag of `a`. To mean the same under that tag, the members of `b`
+        // must be xored with the difference of the two.
         let difference = a.tag ^ b.tag;
         let (content, members) = if height == 0 {
             let word = a.content | xor_positions(b.content, difference);
             (word, word.count_ones())
         } else {
-            let mut merged = (0, 0);
+            let (mut content, mut members) = (0, 0);
             for side in 0..2 {
                 let other = b.child(side, difference, height);
                 self.nodes[other as usize].tag ^= difference;
                 let child = self.merge(a.child(side, 0, height), other, height - 1);
-                merged.0 |= u64::from(child) << child_at(side, 0, height);
-                merged.1 += self.nodes[child as usize].members;
+                content |= u64::from(child) << child_shift(side, 0, height);
+                members += self.nodes[child as usize].members;
             }
-            merged
+            (content, members)
         };
         self.nodes[kept as usize] = Node { content, tag: a.tag, members };
         kept
@@ -157,7 +166,7 @@ impl Arena {
 
     /// Puts new roots above a set until it is at least this tall.
     #[inline]
-    fn raise(&mut self, set: &mut Set, height: u32) -> Result<(), OutOfMemory> {
+    fn grow_to(&mut self, set: &mut Set, height: u32) -> Result<(), OutOfMemory> {
         while set.height < height {
             if set.root != NONE {
                 let members = self.nodes[set.root as usize].members;
@@ -168,6 +177,7 @@ impl Arena {
         Ok(())
     }
 
+    /// Whether a subtrie holds every number that it could.
     fn is_full(&self, at: u32, height: u32) -> bool {
         self.nodes[at as usize].members >> (height + LEAF_BITS) != 0
     }
@@ -179,7 +189,7 @@ impl Arena {
             return Ok(at);
         }
         self.nodes.try_reserve(1)?;
-        // Any node may come to be free, and `merge` must not fail halfway.
+        // Reserve room for every node to be freed, so that `merge` never has to allocate.
         self.free.try_reserve(self.nodes.capacity())?;
         self.nodes.push(node);
         Ok(self.nodes.len() as u32 - 1)
@@ -189,13 +199,15 @@ impl Arena {
 /// Moves each bit of a word from position `p` to `p ^ tag`, by the low six bits of `tag`.
 #[inline]
 fn xor_positions(mut word: u64, tag: u32) -> u64 {
+    // Flipping bit `j` of every position swaps neighbouring groups of `2^j` bits. Entry `j` selects
+    // the lower group of each such pair.
     const LOW_HALVES: [u64; LEAF_BITS as usize] = [
-        u64::MAX / 0x3,
-        u64::MAX / 0x5,
-        u64::MAX / 0x11,
-        u64::MAX / 0x101,
-        u64::MAX / 0x1_0001,
-        u32::MAX as u64,
+        0x5555_5555_5555_5555,
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0x0000_0000_ffff_ffff,
     ];
     for (level, low_halves) in LOW_HALVES.into_iter().enumerate() {
         let shift = tag & 1 << level;
@@ -216,7 +228,7 @@ mod tests {
     enum Step {
         Insert { first: u32, count: u32 },
         Xor(u32),
-        UniteWith(usize),
+        UnionWith(usize),
     }
 
     fn step() -> impl Strategy<Value = Step> {
@@ -227,7 +239,7 @@ mod tests {
             (number(), 1..150_u32).prop_map(|(first, count)| Step::Insert { first, count }),
             (1..300_u32).prop_map(|count| Step::Insert { first: 0, count }),
             number().prop_map(Step::Xor),
-            (0..3_usize).prop_map(Step::UniteWith),
+            (0..3_usize).prop_map(Step::UnionWith),
         ]
     }
 
@@ -236,7 +248,9 @@ mod tests {
 
         // The game's own sets are so regular that a broken trie can pass on them.
         #[test]
-        fn arbitrary_sets_behave_as_a_btree_set_does(steps in prop::collection::vec((0..3_usize, step()), 1..40)) {
+        fn arbitrary_sets_behave_as_a_btree_set_does(
+            steps in prop::collection::vec((0..3_usize, step()), 1..40),
+        ) {
             let mut arena = Arena::default();
             arena.clear();
             let mut sets: [(Set, BTreeSet<u32>); 3] = Default::default();
@@ -255,14 +269,14 @@ mod tests {
                         arena.xor(&mut set, value).unwrap();
                         model = model.iter().map(|member| member ^ value).collect();
                     }
-                    Step::UniteWith(other) => {
+                    Step::UnionWith(other) => {
                         let (other, other_model) = std::mem::take(&mut sets[other]);
-                        arena.unite(&mut set, other).unwrap();
+                        arena.union(&mut set, other).unwrap();
                         model.extend(other_model);
                     }
                 }
                 prop_assert_eq!(arena.nodes[set.root as usize].members as usize, model.len());
-                // Seen from a member, the mex tells of the members around it.
+                // Xoring with a member moves it to 0, so the mex then probes the numbers near it.
                 for &origin in model.iter().step_by(17).chain(&[0]) {
                     arena.xor(&mut set, origin).unwrap();
                     prop_assert_eq!(Some(arena.mex(set)), (0..).find(|at| !model.contains(&(at ^ origin))));

@@ -1,82 +1,118 @@
-//! The fast method: each trie collapses to one word, and the forest is solved in linear time.
+//! The fast method, in O(n).
+//!
+//! A subtree's value follows from two integers that sum up its children (see
+//! [`recurrence`](super::recurrence)). What remains is to visit children before their parents, as
+//! cheaply as possible. Start with [`peel`], which explains how. This file only picks the route:
+//!
+//! | Input | Route |
+//! | --- | --- |
+//! | Many consecutive cases of up to 63 vertices | [`tiny`] solves them in lockstep. |
+//! | Consecutive cases of up to 1,024 vertices | [`joined`] makes one forest of them. |
+//! | A case with far more vertices than edges | [`sparse`] drops the isolated ones first. |
+//! | Any other case | It is peeled as it is. |
 
-mod group;
+mod degree_overflow;
+mod joined;
 mod node;
 mod peel;
 mod queue;
+mod sparse;
 mod tiny;
 
 use fearless_simd::dispatch;
 
+use self::joined::JoinedForests;
+pub use self::node::Node;
+pub use self::peel::PeeledForest;
+use self::peel::Peeler;
+use self::sparse::{Renumberer, is_sparse};
+use self::tiny::TinyForests;
 use super::Forest;
 use crate::game::{Cases, Refusal};
-use crate::games::sort::Sorter;
-use crate::memory::Space;
 use crate::nimber::Nimber;
 use crate::simd::SimdLevel;
-use group::Group;
-pub use node::Node;
-pub use peel::Peeled;
-use peel::Peeler;
-use tiny::TinyForests;
 
-/// The method's reusable memory.
+// Solving cases together has a fixed cost, which a few small cases between large ones would not
+// repay. These are how many must come in a row.
+const MIN_TINY_CASES: usize = 16;
+const MIN_JOINED_CASES: usize = 2;
+
+/// The fast method, with the buffers that it reuses from case to case.
 #[derive(Debug, Default)]
-pub struct Fast {
+pub struct FastMethod {
+    /// For forests whose labels fit the fields of a 64-bit node, as all within the statement do.
     narrow: Peeler<u64>,
+    /// For all larger forests.
     wide: Peeler<u128>,
     tiny: Option<Box<TinyForests>>,
-    group: Group,
-    renumbering: Renumbering,
+    joined: JoinedForests,
+    renumberer: Renumberer,
 }
 
-/// Looks at a peeled forest, whatever the width of its nodes.
-pub trait Reader {
-    /// `labels` gives the label of each node, unless that is its index.
-    fn read<N: Node>(self, peeled: &Peeled<'_, N>, labels: Option<&[u32]>);
+/// A callback that is shown a peeled forest. It is a trait because the type of the nodes depends on
+/// the forest's size, and a closure cannot be generic.
+pub trait Visitor {
+    /// If the forest was renumbered, `labels` holds the original label of each node.
+    fn visit<N: Node>(self, peeled: &PeeledForest<'_, N>, labels: Option<&[u32]>);
 }
 
-impl Reader for () {
-    fn read<N: Node>(self, _: &Peeled<'_, N>, _: Option<&[u32]>) {}
+/// The visitor for a caller that wants only the value.
+struct NoVisitor;
+
+impl Visitor for NoVisitor {
+    fn visit<N: Node>(self, _: &PeeledForest<'_, N>, _: Option<&[u32]>) {}
 }
 
-impl Fast {
-    /// The value of a forest. If it has an edge, `reader` sees it peeled.
-    pub fn grundy(&mut self, forest: Forest<'_>, reader: impl Reader) -> Result<Nimber, Refusal> {
+impl FastMethod {
+    /// The value of a forest.
+    #[inline]
+    pub fn grundy(&mut self, forest: Forest<'_>) -> Result<Nimber, Refusal> {
+        self.grundy_and_visit(forest, NoVisitor)
+    }
+
+    /// The value of a forest. If it has an edge, `visitor` is shown the peeled forest.
+    pub fn grundy_and_visit(
+        &mut self,
+        forest: Forest<'_>,
+        visitor: impl Visitor,
+    ) -> Result<Nimber, Refusal> {
         if forest.edges.is_empty() {
-            return Ok(Nimber(forest.vertices % 2));
+            return Ok(isolated_value(forest.vertices));
         }
-        let (dense, labels) =
-            if is_sparse(forest) { self.renumbering.apply(forest)? } else { (forest, None) };
+        let (dense, labels) = if is_sparse(forest) {
+            let (dense, labels) = self.renumberer.renumber(forest)?;
+            (dense, Some(labels))
+        } else {
+            (forest, None)
+        };
         if dense.edges.len() >= dense.vertices as usize {
             return Err(Refusal::Illegal);
         }
-        let dropped = Nimber((forest.vertices - dense.vertices) % 2);
-        Ok(if dense.vertices <= u64::MOST_VERTICES {
-            finish(self.narrow.peel(dense)?, labels, dropped, reader)
+        let dropped = isolated_value(forest.vertices - dense.vertices);
+        Ok(if dense.vertices <= u64::MAX_VERTICES {
+            finish(self.narrow.peel(dense)?, labels, dropped, visitor)
         } else {
-            finish(self.wide.peel(dense)?, labels, dropped, reader)
+            finish(self.wide.peel(dense)?, labels, dropped, visitor)
         })
     }
 
-    /// The most nodes that a reader may see.
-    pub fn most_nodes(forest: Forest<'_>) -> usize {
+    /// The maximum number of nodes that a [`Visitor`] is shown for this forest, node 0 included.
+    pub fn max_nodes(forest: Forest<'_>) -> usize {
         1 + if is_sparse(forest) { 2 * forest.edges.len() } else { forest.vertices as usize }
     }
 
-    /// Appends the values of the next cases, as long as they are small and legal.
-    pub fn grundy_of_small(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) {
-        // Solving together has a fixed cost, which a small case between large ones would not repay.
-        let next_are = |cases: &Cases<'_>, count, small: fn(&[u32]) -> bool| {
-            cases.clone().take(count).filter(|case| small(case)).count() == count
-        };
+    /// Appends the values of the next cases and moves past them, for as long as they are small.
+    ///
+    /// If a group of cases holds an illegal one, this stops before the group. The caller then
+    /// solves the next case by itself, and so in time finds the one at fault.
+    pub fn solve_small_cases(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) {
         loop {
             let mut rest = cases.clone();
-            let solved = if next_are(cases, 16, TinyForests::takes) {
+            let solved = if next_cases_all(cases, MIN_TINY_CASES, TinyForests::accepts) {
                 let tiny = self.tiny.get_or_insert_default();
                 dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, &mut rest, values))
-            } else if next_are(cases, 2, Group::takes) {
-                self.solve_group(&mut rest, values)
+            } else if next_cases_all(cases, MIN_JOINED_CASES, JoinedForests::accepts) {
+                self.solve_joined(&mut rest, values)
             } else {
                 None
             };
@@ -87,56 +123,35 @@ impl Fast {
         }
     }
 
-    fn solve_group(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) -> Option<()> {
-        let (group, level) = (&mut self.group, SimdLevel::in_use().level);
-        let joined = dispatch!(level, _ => group.join(cases))?;
-        let peeled = self.narrow.peel(joined).ok()?;
-        dispatch!(level, _ => group.values(&peeled, values));
+    fn solve_joined(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) -> Option<()> {
+        let level = SimdLevel::in_use().level;
+        let joined = &mut self.joined;
+        let forest = dispatch!(level, _ => joined.join(cases))?;
+        let peeled = self.narrow.peel(forest).ok()?;
+        dispatch!(level, _ => joined.append_values(&peeled, values));
         Some(())
     }
 }
 
+/// The value of `count` vertices without edges, each of which is worth 1.
+fn isolated_value(count: u32) -> Nimber {
+    Nimber(count % 2)
+}
+
+/// Whether at least `count` cases are left, and `accepts` holds for the next `count` of them.
+#[inline]
+fn next_cases_all(cases: &Cases<'_>, count: usize, accepts: impl Fn(&[u32]) -> bool) -> bool {
+    cases.clone().take(count).filter(|case| accepts(case)).count() == count
+}
+
+/// Adds back the value of the vertices that renumbering `dropped`, and calls the visitor.
 fn finish<N: Node>(
-    mut peeled: Peeled<'_, N>,
+    mut peeled: PeeledForest<'_, N>,
     labels: Option<&[u32]>,
     dropped: Nimber,
-    reader: impl Reader,
+    visitor: impl Visitor,
 ) -> Nimber {
     peeled.value ^= dropped;
-    reader.read(&peeled, labels);
+    visitor.visit(&peeled, labels);
     peeled.value
-}
-
-/// Whether a node for each vertex would cost far more than the edges do.
-fn is_sparse(forest: Forest<'_>) -> bool {
-    forest.vertices as usize / 4 > forest.edges.len() + 64
-}
-
-/// Drops the vertices that have no edge, and numbers the others in the order of their labels.
-#[derive(Debug, Default)]
-struct Renumbering {
-    sorter: Sorter,
-    spare: Space<u64>,
-    ends: Space<u32>,
-    labels: Space<u32>,
-}
-
-impl Renumbering {
-    fn apply(&mut self, forest: Forest<'_>) -> Result<(Forest<'_>, Option<&[u32]>), Refusal> {
-        let count = 2 * forest.edges.len();
-        let sorted = self.sorter.sort(forest.edges, |&edge| edge, &mut self.spare)?;
-        let (ends, labels) = (self.ends.any(count)?, self.labels.any(count + 1)?);
-        let mut vertices = 0;
-        labels[0] = 0;
-        for entry in sorted {
-            vertices += usize::from(entry.key() != labels[vertices]);
-            labels[vertices] = entry.key();
-            ends[entry.index()] = vertices as u32;
-        }
-        // Label 0 keeps the number 0, which peeling refuses.
-        if labels[vertices] > forest.vertices {
-            return Err(Refusal::Illegal);
-        }
-        Ok((Forest { vertices: vertices as u32, edges: ends.as_chunks().0 }, Some(labels)))
-    }
 }

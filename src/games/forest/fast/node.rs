@@ -1,26 +1,36 @@
-//! Everything that the fast method knows of a vertex, in one word.
+//! Everything that the fast method knows about a vertex, packed into one integer.
+//!
+//! Peeling a leaf touches a random place in memory. With a node in one word, that is one load and
+//! one store, and as many nodes as possible fit in the cache.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::Pod;
 
+use crate::games::forest::recurrence::mask_and_value;
 use crate::nimber::Nimber;
 
-/// An unsigned integer that holds four fields. From the top:
+/// What a peeled leaf passes to its neighbour: two words, to be combined with the neighbour's node.
+pub type Summary<N> = [N; 2];
+
+/// An unsigned integer that holds four fields. From the most significant:
 ///
 /// | Field | Holds |
 /// | --- | --- |
-/// | link | The sum of the remaining neighbours, which for a leaf is its parent |
-/// | children | The xor of the values of the children peeled so far |
-/// | blocks | The OR of their masks: bit `b` stands for the options `2^b..2^(b+1)` |
-/// | degree | How many neighbours remain |
+/// | `neighbour_sum` | The sum of the labels of the neighbours that are not peeled yet |
+/// | `child_xor` | The xor of the values of the children peeled so far |
+/// | `masks` | The OR of the [masks](crate::games::forest::recurrence) of those children |
+/// | `degree` | How many neighbours are not peeled yet |
 ///
-/// No value or mask exceeds the size of its subtree, so the top three fields are as wide as a
-/// label. The degree gets the rest, and carries into `blocks` if that is too little.
+/// The sum is at the top so that it can wrap around harmlessly: it is only read when at most one
+/// neighbour is left. No value or mask exceeds the number of vertices, so the top three fields are
+/// each as wide as a label. The degree gets the remaining bits, which [may be too
+/// few](super::degree_overflow).
 pub trait Node:
     Pod
     + Ord
     + From<u32>
+    + Add<Output = Self>
     + Not<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -31,67 +41,80 @@ pub trait Node:
     /// The width of a label.
     const LABEL_BITS: u32;
     /// The largest label.
-    const MOST_VERTICES: u32 = u32::MAX >> (u32::BITS - Self::LABEL_BITS);
-    const LINK_AT: u32 = 8 * size_of::<Self>() as u32 - Self::LABEL_BITS;
-    const CHILDREN_AT: u32 = Self::LINK_AT - Self::LABEL_BITS;
-    const BLOCKS_AT: u32 = Self::CHILDREN_AT - Self::LABEL_BITS;
+    const MAX_VERTICES: u32 = u32::MAX >> (u32::BITS - Self::LABEL_BITS);
+    const NEIGHBOUR_SUM_SHIFT: u32 = 8 * size_of::<Self>() as u32 - Self::LABEL_BITS;
+    const CHILD_XOR_SHIFT: u32 = Self::NEIGHBOUR_SUM_SHIFT - Self::LABEL_BITS;
+    const MASKS_SHIFT: u32 = Self::CHILD_XOR_SHIFT - Self::LABEL_BITS;
+    /// The largest degree that fits in its field.
+    const MAX_DEGREE: u32 = u32::MAX >> (u32::BITS - Self::MASKS_SHIFT);
 
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
+    fn wrapping_add(self, other: Self) -> Self;
+    fn wrapping_sub(self, other: Self) -> Self;
+    /// The low 32 bits.
     fn low_bits(self) -> u32;
 
-    /// What an edge to `neighbour` adds to a node.
+    /// What an edge to `neighbour` adds to a node: its label to the sum, and 1 to the degree.
     #[inline(always)]
     fn edge_to(neighbour: u32) -> Self {
-        Self::from(neighbour) << Self::LINK_AT | Self::from(1)
+        (Self::from(neighbour) << Self::NEIGHBOUR_SUM_SHIFT) | Self::from(1)
     }
 
+    /// For a leaf this is its one neighbour. After peeling it is the parent, or 0 for a root.
     #[inline(always)]
-    fn link(self) -> u32 {
-        (self >> Self::LINK_AT).low_bits()
+    fn neighbour_sum(self) -> u32 {
+        (self >> Self::NEIGHBOUR_SUM_SHIFT).low_bits()
     }
 
     #[inline(always)]
     fn degree(self) -> u32 {
-        self.low_bits() & u32::MAX >> (u32::BITS - Self::BLOCKS_AT)
+        self.low_bits() & Self::MAX_DEGREE
     }
 
     #[inline(always)]
-    fn children(self) -> Nimber {
-        Nimber((self >> Self::CHILDREN_AT).low_bits() & Self::MOST_VERTICES)
+    fn child_xor(self) -> Nimber {
+        Nimber((self >> Self::CHILD_XOR_SHIFT).low_bits() & Self::MAX_VERTICES)
     }
 
-    /// The `blocks` field, left in its place.
+    /// The `masks` field, not shifted down.
     #[inline(always)]
-    fn blocks(self) -> Self {
-        self & Self::from(Self::MOST_VERTICES) << Self::BLOCKS_AT
+    fn masks(self) -> Self {
+        self & (Self::from(Self::MAX_VERTICES) << Self::MASKS_SHIFT)
     }
 
-    /// The mask and the value of a vertex whose children are all peeled, in the places of `blocks`
-    /// and `children`. This is the whole theory of the game: see `docs/games.md`.
+    /// The mask and the value of a vertex whose children are all peeled. They are shifted to the
+    /// `masks` and `child_xor` fields, ready for its parent's [`add_child`](Self::add_child).
     #[inline(always)]
-    fn as_child(self) -> [Self; 2] {
-        let mask = self.blocks().plus(Self::from(1) << Self::BLOCKS_AT);
-        // `mask & !blocks` is the lowest bit of `mask`.
-        [mask, ((self >> Self::LABEL_BITS | !self) & mask) << Self::LABEL_BITS]
+    fn summary(self) -> Summary<Self> {
+        // The formula is worked out within the `masks` field, which saves shifting it down and up.
+        let child_xor = self >> Self::LABEL_BITS;
+        let one = Self::from(1) << Self::MASKS_SHIFT;
+        let [mask, value] = mask_and_value(self.masks(), child_xor, one);
+        [mask, value << Self::LABEL_BITS]
     }
 
-    /// This node, with a child taken into account.
+    /// This node, with the [`summary`](Self::summary) of one more child taken into account.
     #[inline(always)]
-    fn absorb(self, [mask, value]: [Self; 2]) -> Self {
+    fn add_child(self, [mask, value]: Summary<Self>) -> Self {
         (self | mask) ^ value
     }
 
     /// The value of a vertex whose children are all peeled.
     #[inline(always)]
     fn value(self) -> Nimber {
-        self.as_child()[1].children()
+        let [_, value] = self.summary();
+        value.child_xor()
     }
 
-    /// What a vertex of a peeled forest adds to the forest's value.
+    /// Whether a vertex of a peeled forest is a root.
+    #[inline(always)]
+    fn is_root(self) -> bool {
+        self.neighbour_sum() == 0
+    }
+
+    /// The value of a root of a peeled forest, and 0 for any other vertex. It does not branch.
     #[inline(always)]
     fn value_if_root(self) -> u32 {
-        self.value().0 & u32::from(self.link() == 0).wrapping_neg()
+        self.value().0 & u32::from(self.is_root()).wrapping_neg()
     }
 }
 
@@ -101,13 +124,13 @@ macro_rules! impl_node {
             const LABEL_BITS: u32 = $label_bits;
 
             #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
+            fn wrapping_add(self, other: Self) -> Self {
+                <$word>::wrapping_add(self, other)
             }
 
             #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
+            fn wrapping_sub(self, other: Self) -> Self {
+                <$word>::wrapping_sub(self, other)
             }
 
             #[inline(always)]
@@ -118,18 +141,19 @@ macro_rules! impl_node {
     )*};
 }
 
-// 17 bits hold the statement's 100,000 vertices.
+// Each type with the width of its labels. 17 bits hold the statement's 100,000 vertices.
 impl_node!(u32: 8, u64: 17, u128: 32);
 
-/// Adds the edges to the nodes of their ends, or gives `None` if a label has no node.
+/// Adds each edge to the nodes of its two ends. `nodes` is indexed by label, and starts zeroed.
+/// Returns `None` if a label is out of range.
 #[inline(always)]
 pub fn add_edges<N: Node>(nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
     for &[a, b] in edges {
         for (from, to) in [(a, b), (b, a)] {
             let node = nodes.get_mut(from as usize)?;
-            *node = node.plus(N::edge_to(to));
+            *node = node.wrapping_add(N::edge_to(to));
         }
     }
-    // Node 0 stands above the roots, and is no vertex.
+    // Label 0 is out of range too. Checking its node once is cheaper than checking every label.
     (nodes[0] == N::zeroed()).then_some(())
 }

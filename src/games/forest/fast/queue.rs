@@ -1,109 +1,170 @@
-//! Peels leaves into their one neighbour until none is left, with no adjacency lists.
+//! The loops that do the [peeling](super::peel): a queue of leaves, emptied in batches.
 //!
-//! No loop here branches on the shape of the forest. Leaves go in batches through stages that
-//! either load, or compute on vectors, or store, so the processor overlaps many of them.
+//! Whether peeling a leaf makes a new one is unpredictable, and each leaf touches random memory. So
+//! a batch goes through separate loops that load, compute and store, none of which branches on the
+//! shape of the forest. The processor can then work on many leaves at once.
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
-use super::node::Node;
+use super::degree_overflow::DegreeOverflow;
+use super::node::{Node, Summary};
 
-/// The most leaves in a batch.
-const BATCH: usize = 256;
-/// Batches are multiples of this, which is a multiple of every vector's lanes. The queue needs as
-/// much room past its end.
-pub const STEP: usize = 16;
+/// The maximum number of leaves in a batch.
+const MAX_BATCH: usize = 256;
+/// The length of a batch is a multiple of this, and so a whole number of vectors of any width. As
+/// vectors are stored whole, the queue needs this many spare slots past its end.
+pub const BATCH_MULTIPLE: usize = 16;
 
-/// A root gets this much more degree, and so never becomes a leaf.
-pub const SPARED: u32 = 2;
-/// No batch takes a vertex of this degree down to 1.
-const AMPLE_DEGREE: u32 = 2 * BATCH as u32;
+/// What is added to the degree of a root, so that it never falls to 1.
+pub const ROOT_EXTRA_DEGREE: u32 = 2;
+/// A degree so high that one batch cannot bring it down to 1.
+const SAFE_DEGREE: u32 = 2 * MAX_BATCH as u32;
 
-/// What a leaf tells its neighbour.
-pub trait Cargo {
-    /// Sums up a leaf.
-    fn pack<N: Node>(leaf: u32, node: N) -> [N; 2];
+/// Something that is computed over a tree by passing it from each leaf to its neighbour.
+pub trait Aggregate {
+    /// What the vertex `leaf`, whose node is `node`, passes on.
+    fn summarise<N: Node>(leaf: u32, node: N) -> Summary<N>;
 
-    /// Adds that to its neighbour.
-    fn unpack<N: Node>(neighbour: N, cargo: [N; 2]) -> N;
+    /// The neighbour's node, after it has received a leaf's summary.
+    fn combine<N: Node>(neighbour: N, summary: Summary<N>) -> N;
 }
 
-/// One batch on its way through the stages.
+/// What the loops over one batch pass to each other, with an entry for each leaf.
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C, align(64))]
-pub struct Batch<N> {
-    vertices: [u32; BATCH],
-    degrees: [u32; BATCH],
-    edges: [N; BATCH],
-    cargo: [[N; BATCH]; 2],
+pub struct LeafBatch<N> {
+    /// The vertices that may join the queue: the neighbours of the leaves.
+    candidates: [u32; MAX_BATCH],
+    /// The degree of each candidate, just after its leaf was peeled.
+    degrees: [u32; MAX_BATCH],
+    /// At first the leaf's node, and then its edge, to be subtracted from the neighbour's node.
+    words: [N; MAX_BATCH],
+    /// The two words of each leaf's summary.
+    summaries: [[N; MAX_BATCH]; 2],
 }
 
-/// Vertices, in the order in which they become leaves.
-pub struct Queue<'a, S, N> {
-    pub simd: S,
-    pub batch: &'a mut Batch<N>,
-    pub vertices: &'a mut [u32],
-    pub len: usize,
+/// The vertices, in the order in which they become leaves. Peeled ones stay in the queue.
+pub struct LeafQueue<'a, S, N> {
+    simd: S,
+    batch: &'a mut LeafBatch<N>,
+    vertices: &'a mut [u32],
+    len: usize,
 }
 
-impl<S: Simd, N: Node> Queue<'_, S, N> {
-    /// Starts again with the vertices of this degree, and returns the OR of all nodes.
+impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
+    /// An empty queue. `vertices` needs a slot for each node, and [`BATCH_MULTIPLE`] more.
     #[inline(always)]
-    pub fn fill(&mut self, nodes: &[N], degree: u32) -> N {
-        let mut all = N::zeroed();
+    pub fn new(simd: S, batch: &'a mut LeafBatch<N>, vertices: &'a mut [u32]) -> Self {
+        Self { simd, batch, vertices, len: 0 }
+    }
+
+    /// Every vertex that was queued since the last restart.
+    #[inline(always)]
+    pub fn vertices(&self) -> &[u32] {
+        &self.vertices[..self.len]
+    }
+
+    /// Like [`vertices`](Self::vertices), for a result that outlives the queue.
+    #[inline(always)]
+    pub fn into_vertices(self) -> &'a [u32] {
+        &self.vertices[..self.len]
+    }
+
+    /// Replaces the queue by the vertices of this degree. Returns the OR of all the nodes, which
+    /// lets the caller look for an overflowed degree without another pass.
+    #[inline(always)]
+    pub fn restart_with_degree(&mut self, nodes: &[N], degree: u32) -> N {
+        let mut all_nodes = N::zeroed();
         self.len = 0;
-        for (index, nodes) in nodes.chunks(BATCH).enumerate() {
-            let padded = nodes.len().next_multiple_of(STEP);
-            for (at, vertex) in self.batch.vertices[..padded].iter_mut().enumerate() {
-                *vertex = (index * BATCH + at) as u32;
+        for (index, nodes) in nodes.chunks(MAX_BATCH).enumerate() {
+            let padded = nodes.len().next_multiple_of(BATCH_MULTIPLE);
+            for (at, vertex) in self.batch.candidates[..padded].iter_mut().enumerate() {
+                *vertex = (index * MAX_BATCH + at) as u32;
             }
             for (degree, &node) in self.batch.degrees.iter_mut().zip(nodes) {
-                (*degree, all) = (node.degree(), all | node);
+                *degree = node.degree();
+                all_nodes = all_nodes | node;
             }
             self.batch.degrees[nodes.len()..padded].fill(u32::MAX);
-            self.append(padded, degree);
+            self.push_candidates(padded, degree);
         }
-        all
+        all_nodes
     }
 
-    /// Peels all leaves, and those that this makes. `only_root` is given if there is one tree.
+    /// Peels leaves until there are none. If the forest is one tree, pass its root as `only_root`.
     ///
-    /// The last vertex of a tree is peeled into node 0, unless the last two meet in one batch and
-    /// are peeled into each other. Either way they end with degree 0, and hold all the cargo.
+    /// A tree without a protected root shrinks to two leaves. If they are in one batch, each is
+    /// peeled into the other. Otherwise the second has no neighbour left by its turn, and is peeled
+    /// into node 0. Either way, a vertex that ends with degree 0 has the aggregate of its whole
+    /// tree.
     #[inline(always)]
-    pub fn peel_all<C: Cargo>(&mut self, nodes: &mut [N], mut only_root: Option<u32>) {
-        let mut hubs = Hubs::default();
-        if self.fill(nodes, 1).blocks() != N::zeroed() {
-            hubs = Hubs::find(nodes);
-            self.fill(nodes, 1);
+    pub fn peel_all<A: Aggregate>(&mut self, nodes: &mut [N], mut only_root: Option<u32>) {
+        let mut overflow = DegreeOverflow::default();
+        if self.restart_with_degree(nodes, 1).masks() != N::zeroed() {
+            overflow = DegreeOverflow::extract(nodes, SAFE_DEGREE);
+            self.restart_with_degree(nodes, 1);
         }
+        // The position in the queue of the next leaf to peel.
         let mut next = 0;
         while next < self.len {
-            // Either way, no degree falls by more than a batch before the next round.
-            nodes[0] = AMPLE_DEGREE.into();
-            hubs.top_up(nodes);
-            let count = (self.len - next).min(BATCH) / STEP * STEP;
-            if count > 0 {
-                self.peel_batch::<C>(nodes, next, count);
-                next += count;
-            } else if let Some(root) = only_root.take_if(|_| next + 1 == self.len) {
-                next = self.peel_path::<C>(nodes, next, root);
+            // Neither node 0 nor a vertex whose degree overflowed may be taken for a leaf in this
+            // round, which peels at most one batch into them.
+            nodes[0] = SAFE_DEGREE.into();
+            overflow.refill(nodes);
+            let waiting = self.len - next;
+            let batch_len = waiting.min(MAX_BATCH) / BATCH_MULTIPLE * BATCH_MULTIPLE;
+            if batch_len > 0 {
+                self.peel_batch::<A>(nodes, next, batch_len);
+                next += batch_len;
+            } else if let Some(root) = only_root.take_if(|_| waiting == 1) {
+                next = self.peel_path::<A>(nodes, next, root);
             } else {
-                next = self.peel_few::<C>(nodes, next);
+                next = self.peel_one_by_one::<A>(nodes, next);
             }
         }
     }
 
-    /// Peels up to a batch of leaves one by one, and returns the place of the next. So few leaves
-    /// are the ends of long paths, where this branch is predictable and only latency counts.
+    /// Peels the `count` leaves from position `first` on, and queues the leaves that this makes.
     #[inline(always)]
-    fn peel_few<C: Cargo>(&mut self, nodes: &mut [N], mut next: usize) -> usize {
-        let (end, mut len) = (next + BATCH, self.len);
+    fn peel_batch<A: Aggregate>(&mut self, nodes: &mut [N], first: usize, count: usize) {
+        let LeafBatch { candidates: neighbours, degrees, words, summaries } = &mut *self.batch;
+        // The `min` changes nothing, but lets the compiler drop the bounds checks on the batch.
+        let leaves = &self.vertices[first..][..count.min(MAX_BATCH)];
+        for at in 0..leaves.len() {
+            words[at] = nodes[leaves[at] as usize];
+        }
+        // This loop does no random access, so it is vectorised.
+        for at in 0..leaves.len() {
+            let node = words[at];
+            words[at] = N::edge_to(leaves[at]);
+            neighbours[at] = node.neighbour_sum();
+            [summaries[0][at], summaries[1][at]] = A::summarise(leaves[at], node);
+        }
+        for at in 0..leaves.len() {
+            let neighbour = &mut nodes[neighbours[at] as usize];
+            let without_edge = neighbour.wrapping_sub(words[at]);
+            *neighbour = A::combine(without_edge, [summaries[0][at], summaries[1][at]]);
+            degrees[at] = without_edge.degree();
+        }
+        self.push_candidates(count, 1);
+    }
+
+    /// Peels up to [`MAX_BATCH`] leaves from position `next` on, and returns the position after
+    /// them.
+    ///
+    /// This is for a queue too short to fill a batch. What is left of the forest is then mostly
+    /// long paths, so nearly every leaf makes a new one, and the branch on that is predictable.
+    #[inline(always)]
+    fn peel_one_by_one<A: Aggregate>(&mut self, nodes: &mut [N], mut next: usize) -> usize {
+        let end = next + MAX_BATCH;
+        let mut len = self.len;
         while next < len.min(end) {
             let leaf = self.vertices[next];
             let node = nodes[leaf as usize];
-            if peel_one::<N, C>(leaf, node, &mut nodes[node.link() as usize]).degree() == 1 {
-                self.vertices[len] = node.link();
+            let neighbour = node.neighbour_sum();
+            if peel_leaf::<N, A>(leaf, node, &mut nodes[neighbour as usize]).degree() == 1 {
+                self.vertices[len] = neighbour;
                 len += 1;
             }
             next += 1;
@@ -112,34 +173,47 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
         next
     }
 
-    /// A tree with one leaf left is a path, on which each load waits for the one before. While the
-    /// lower half is peeled, a second chain of loads lists the upper half, which then need not wait.
-    /// Returns the place of the next leaf.
+    /// Peels a tree whose only leaf is at position `next`, and returns the position of the next
+    /// leaf.
+    ///
+    /// Such a tree is a path from that leaf to the root. Walking a path is slow, as each load gives
+    /// the address of the next. So while the lower half is peeled, a second walk goes down from the
+    /// root and writes the upper half to the end of the queue. The two walks overlap in time, and
+    /// the addresses for the upper half are then known in advance.
+    ///
+    /// If the graph has a cycle and the walk leaves the path, this stops early.
     #[inline(always)]
-    fn peel_path<C: Cargo>(&mut self, nodes: &mut [N], mut next: usize, root: u32) -> usize {
-        if nodes[root as usize].degree() != SPARED + 1 {
+    fn peel_path<A: Aggregate>(&mut self, nodes: &mut [N], mut next: usize, root: u32) -> usize {
+        if nodes[root as usize].degree() != ROOT_EXTRA_DEGREE + 1 {
             return next;
         }
+        // The queue ends up with every node but node 0 and the root.
+        let final_len = nodes.len() - 2;
         let mut leaf = self.vertices[next];
         let mut node = nodes[leaf as usize];
-        // The root's child is the last of all vertices to be peeled.
-        let (mut listed, mut upper, mut above) = (nodes.len() - 2, root, 0);
-        while next + 3 < nodes.len() {
+        // The walk from the root is at `upper`, came from `above`, and has filled `listed_from..`.
+        let mut upper = root;
+        let mut above = 0;
+        let mut listed_from = final_len;
+        while next + 1 < final_len {
             let mut neighbour = self.vertices[next + 1];
-            if next + 1 < listed {
-                neighbour = node.link();
-                let child = nodes[upper as usize].minus(N::edge_to(above)).link();
-                if !is_on_path(nodes, child) {
+            let walks_have_met = next + 1 >= listed_from;
+            if !walks_have_met {
+                neighbour = node.neighbour_sum();
+                let below = nodes[upper as usize].wrapping_sub(N::edge_to(above)).neighbour_sum();
+                if !is_inside_path(nodes, below) {
                     break;
                 }
-                (listed, upper, above) = (listed - 1, child, upper);
-                self.vertices[listed] = child;
+                above = upper;
+                upper = below;
+                listed_from -= 1;
+                self.vertices[listed_from] = below;
             }
-            if !is_on_path(nodes, neighbour) {
+            if !is_inside_path(nodes, neighbour) {
                 break;
             }
-            (leaf, node) =
-                (neighbour, peel_one::<N, C>(leaf, node, &mut nodes[neighbour as usize]));
+            node = peel_leaf::<N, A>(leaf, node, &mut nodes[neighbour as usize]);
+            leaf = neighbour;
             next += 1;
             self.vertices[next] = leaf;
         }
@@ -147,35 +221,16 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
         next
     }
 
+    /// Queues those of the batch's first `count` candidates that have this degree, without a
+    /// branch.
     #[inline(always)]
-    fn peel_batch<C: Cargo>(&mut self, nodes: &mut [N], first: usize, count: usize) {
-        let Batch { vertices: neighbours, degrees, edges, cargo } = &mut *self.batch;
-        let leaves = &self.vertices[first..][..count.min(BATCH)];
-        for at in 0..leaves.len() {
-            edges[at] = nodes[leaves[at] as usize];
-        }
-        for at in 0..leaves.len() {
-            let node = std::mem::replace(&mut edges[at], N::edge_to(leaves[at]));
-            neighbours[at] = node.link();
-            [cargo[0][at], cargo[1][at]] = C::pack(leaves[at], node);
-        }
-        for at in 0..leaves.len() {
-            let neighbour = &mut nodes[neighbours[at] as usize];
-            let detached = neighbour.minus(edges[at]);
-            *neighbour = C::unpack(detached, [cargo[0][at], cargo[1][at]]);
-            degrees[at] = detached.degree();
-        }
-        self.append(count, 1);
-    }
-
-    /// Appends those of the batch's first `count` vertices that have this degree.
-    #[inline(always)]
-    fn append(&mut self, count: usize, degree: u32) {
-        let (simd, lanes, mut len) = (self.simd, S::u32s::LEN, self.len);
-        for at in (0..count.min(BATCH) / lanes).map(|index| index * lanes) {
-            let wanted =
-                S::u32s::from_slice(simd, &self.batch.degrees[at..][..lanes]).simd_eq(degree);
-            let vertices = S::u32s::from_slice(simd, &self.batch.vertices[at..][..lanes]);
+    fn push_candidates(&mut self, count: usize, degree: u32) {
+        let lanes = S::u32s::LEN;
+        let mut len = self.len;
+        for at in (0..count.min(MAX_BATCH) / lanes).map(|index| index * lanes) {
+            let degrees = S::u32s::from_slice(self.simd, &self.batch.degrees[at..][..lanes]);
+            let wanted = degrees.simd_eq(degree);
+            let vertices = S::u32s::from_slice(self.simd, &self.batch.candidates[at..][..lanes]);
             vertices.compress(wanted).store_slice(&mut self.vertices[len..][..lanes]);
             len += wanted.to_bitmask().count_ones() as usize;
         }
@@ -183,42 +238,16 @@ impl<S: Simd, N: Node> Queue<'_, S, N> {
     }
 }
 
-/// Peels a leaf into its neighbour, and returns the neighbour's new node.
+/// Peels the vertex `leaf`, whose node is `node`, and returns its neighbour's new node.
 #[inline(always)]
-fn peel_one<N: Node, C: Cargo>(leaf: u32, node: N, neighbour: &mut N) -> N {
-    *neighbour = C::unpack(neighbour.minus(N::edge_to(leaf)), C::pack(leaf, node));
+pub fn peel_leaf<N: Node, A: Aggregate>(leaf: u32, node: N, neighbour: &mut N) -> N {
+    let without_edge = neighbour.wrapping_sub(N::edge_to(leaf));
+    *neighbour = A::combine(without_edge, A::summarise(leaf, node));
     *neighbour
 }
 
-/// Only a cycle somewhere can make this false.
+/// Whether a vertex exists and has exactly two neighbours.
 #[inline(always)]
-fn is_on_path<N: Node>(nodes: &[N], vertex: u32) -> bool {
+fn is_inside_path<N: Node>(nodes: &[N], vertex: u32) -> bool {
     nodes.get(vertex as usize).is_some_and(|node| node.degree() == 2)
-}
-
-/// The few vertices whose degree is too large for its field, each with the part that is held back.
-#[derive(Default)]
-struct Hubs(Vec<(usize, u32)>);
-
-impl Hubs {
-    /// Takes the carries out of `blocks`, in nodes that have no cargo yet.
-    #[cold]
-    fn find<N: Node>(nodes: &mut [N]) -> Self {
-        let hubs = nodes.iter_mut().enumerate().filter(|(_, node)| node.blocks() != N::zeroed());
-        let hold_back = |(vertex, node): (usize, &mut N)| {
-            let excess = node.blocks().low_bits() + node.degree() - AMPLE_DEGREE;
-            *node = node.minus(excess.into());
-            (vertex, excess)
-        };
-        Self(hubs.map(hold_back).collect())
-    }
-
-    #[inline(always)]
-    fn top_up<N: Node>(&mut self, nodes: &mut [N]) {
-        for (vertex, excess) in &mut self.0 {
-            let given = (AMPLE_DEGREE - nodes[*vertex].degree()).min(*excess);
-            nodes[*vertex] = nodes[*vertex].plus(given.into());
-            *excess -= given;
-        }
-    }
 }

@@ -1,20 +1,21 @@
-//! The named shapes of forests.
+//! The shapes of forests that `--shape` names.
 
-use super::nursery::{NextTree, Nursery, largest_tree};
-use super::tree::Species;
+use super::builder::{ForestBuilder, NextTree, max_tree_size};
+use super::tree::TreeKind;
 use crate::game::Shape;
 use crate::memory::OutOfMemory;
 use crate::nimber::Nimber;
 use crate::rng::Rng;
 
+/// A shape is a rule for choosing each next tree of a forest.
 #[derive(Debug)]
 pub struct ForestShape {
     name: &'static str,
     about: &'static str,
-    /// The value that it reaches, given its largest tree's size.
-    reach: fn(u32) -> u32,
+    /// The largest value that trees of this shape can supply, given the maximum size of a tree.
+    max_value: fn(u32) -> u32,
     pub next_tree: NextTree,
-    is_scattered: bool,
+    is_mostly_isolated: bool,
 }
 
 impl Shape for ForestShape {
@@ -27,7 +28,7 @@ impl Shape for ForestShape {
     }
 
     fn reach(&self, size: u32) -> u32 {
-        (self.reach)(largest_tree(size)).clamp(1, size)
+        (self.max_value)(max_tree_size(size)).clamp(1, size)
     }
 
     fn build(
@@ -37,35 +38,35 @@ impl Shape for ForestShape {
         rng: &mut Rng,
         numbers: &mut Vec<u32>,
     ) -> Result<(), OutOfMemory> {
-        let mut nursery = Nursery::new(size, wanted, rng)?;
-        if self.is_scattered {
-            nursery.scatter();
+        let mut builder = ForestBuilder::new(size, wanted, rng)?;
+        if self.is_mostly_isolated {
+            builder.isolate_most_vertices();
         }
-        nursery.finish(self.next_tree, numbers)
+        builder.finish(self.next_tree, numbers)
     }
 }
 
 const fn shape(
     name: &'static str,
     about: &'static str,
-    reach: fn(u32) -> u32,
+    max_value: fn(u32) -> u32,
     next_tree: NextTree,
 ) -> ForestShape {
-    ForestShape { name, about, reach, next_tree, is_scattered: false }
+    ForestShape { name, about, max_value, next_tree, is_mostly_isolated: false }
 }
 
 pub const RANDOM: ForestShape = shape(
     "random",
     "each vertex hangs from any earlier one",
     |size| (2 * size.isqrt()).min(size / 3),
-    |_, room| (Species::Random, room),
+    |_, free| (TreeKind::Random, free),
 );
 
 pub const PATH: ForestShape =
-    shape("path", "paths, rooted at one end", |size| size, |_, room| (Species::Path, room));
+    shape("path", "paths, rooted at one end", |size| size, |_, free| (TreeKind::Path, free));
 
 const ISOLATED: ForestShape = ForestShape {
-    is_scattered: true,
+    is_mostly_isolated: true,
     ..shape("isolated", "vertices with few edges or none", |_| 1, RANDOM.next_tree)
 };
 
@@ -73,7 +74,7 @@ pub const ASSORTED: ForestShape = shape(
     "assorted",
     "trees of different shapes and sizes",
     |size| size / 2,
-    |rng, room| (rng.pick(&Species::ALL), rng.between(room.div_ceil(4), room)),
+    |rng, free| (rng.pick(&TreeKind::ALL), rng.between(free.div_ceil(4), free)),
 );
 
 pub const ALL: &[&ForestShape] = &[
@@ -82,46 +83,46 @@ pub const ALL: &[&ForestShape] = &[
         "uniform",
         "any labelled tree, from a Pruefer sequence",
         |size| size.isqrt().max(size / 8),
-        |_, room| (Species::Uniform, room),
+        |_, free| (TreeKind::Uniform, free),
     ),
     &PATH,
-    &shape("star", "stars, rooted at the hub or a leaf", |_| 3, |_, room| (Species::Star, room)),
-    &shape("binary", "complete binary trees", u32::ilog2, |_, room| (Species::Binary, room)),
+    &shape("star", "stars, rooted at the hub or a leaf", |_| 3, |_, free| (TreeKind::Star, free)),
+    &shape("binary", "complete binary trees", u32::ilog2, |_, free| (TreeKind::Binary, free)),
     &shape(
         "caterpillar",
         "a spine with leaves along it",
         |size| size / 2,
-        |_, room| (Species::Caterpillar, room),
+        |_, free| (TreeKind::Caterpillar, free),
     ),
     &shape(
         "broom",
         "a path that ends in a star",
         |size| size / 2,
-        |_, room| (Species::Broom, room),
+        |_, free| (TreeKind::Broom, free),
     ),
     &shape(
         "spider",
         "long legs from one root",
         |size| size.isqrt(),
-        |_, room| (Species::Spider, room),
+        |_, free| (TreeKind::Spider, free),
     ),
     &shape(
         "deep",
         "each vertex hangs from one of the last eight",
         |size| size / 2,
-        |_, room| (Species::Deep, room),
+        |_, free| (TreeKind::Deep, free),
     ),
     &shape(
         "binomial",
         "shallow trees that are worth as much as a path",
         |size| size,
-        |_, room| (Species::Binomial, room),
+        |_, free| (TreeKind::Binomial, free),
     ),
     &shape(
         "groves",
         "many small trees",
         |size| (size / 4).min(16),
-        |rng, room| (Species::Random, rng.between(1, (2 + room / 4).min(64))),
+        |rng, free| (TreeKind::Random, rng.between(1, (2 + free / 4).min(64))),
     ),
     &ISOLATED,
     &ASSORTED,

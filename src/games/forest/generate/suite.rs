@@ -1,85 +1,115 @@
-//! The tests of a judge-ready suite.
+//! The test files that `gen --suite` writes for the forest game.
 
-use super::nursery::{NextTree, Nursery};
+use super::builder::{ForestBuilder, NextTree};
 use super::shapes::{ALL, ASSORTED, ForestShape, PATH, RANDOM};
-use super::tree::{Habit, Species};
+use super::tree::{TreeKind, TypicalValue};
 use crate::game::{Shape, Statement, SuiteTest};
 use crate::games::forest::ForestGame;
 use crate::games::forest::statement::LARGEST_TREE;
 use crate::nimber::Nimber;
 
+/// The highest bit that the value of a forest within the statement can have.
 const TOP_LEVEL: u32 = LARGEST_TREE.ilog2();
+/// The bits of the value are spread over this many files, as one file holds too few cases for all.
+const LEVEL_FILES: u32 = 4;
 
-/// One case: its size, its value, the trees that it starts with, and what fills the rest.
-struct Plan(u32, Option<u32>, Vec<(Species, u32)>, NextTree);
+/// How to build one case.
+struct CaseSpec {
+    size: u32,
+    /// The value, or `None` if any will do.
+    value: Option<Nimber>,
+    /// The kind and size of the trees that the forest starts with.
+    first_trees: Vec<(TreeKind, u32)>,
+    /// What fills the rest of it.
+    next_tree: NextTree,
+}
+
+impl CaseSpec {
+    fn new(shape: &ForestShape, size: u32, value: Option<u32>) -> Self {
+        Self { size, value: value.map(Nimber), first_trees: Vec::new(), next_tree: shape.next_tree }
+    }
+}
 
 pub fn tests() -> Vec<SuiteTest> {
-    let full = ForestGame.limits().most_size as u32;
+    let max_size = ForestGame.limits().most_size as u32;
     let mut tests = vec![
-        alternating(&RANDOM, &[4, 6, 7]),
-        fixed(&[1, 0]),
-        alternating(&ASSORTED, &[2, 2, 3, 3, 4, 4, 5, 5, 6, 6]),
-        alternating(&ASSORTED, &[16, 15, 14, 13, 12, 11, 10, 9, 8, 7]),
-        alternating(&RANDOM, &[20; 10]),
-        alternating(&ASSORTED, &[300, 40, 1000, 100, 30, 600, 2000, 70, 200, 50]),
-        fixed(&[full, 0, full - 1, 0]),
+        half_won(&RANDOM, &[4, 6, 7]),
+        without_edges(vec![1]),
+        half_won(&ASSORTED, &[2, 2, 3, 3, 4, 4, 5, 5, 6, 6]),
+        half_won(&ASSORTED, &[16, 15, 14, 13, 12, 11, 10, 9, 8, 7]),
+        half_won(&RANDOM, &[20; 10]),
+        half_won(&ASSORTED, &[300, 40, 1000, 100, 30, 600, 2000, 70, 200, 50]),
+        without_edges(vec![max_size, max_size - 1]),
     ];
-    // Every level, from a tree that is just large enough, and a 0 in which that level cancels.
-    for lowest in 0..4 {
-        let levels = (lowest..=TOP_LEVEL).step_by(4).map(|level| 1 << level);
-        let pair = |value: u32| {
+    // For each bit, a case that is worth just that bit, and a case of 0 in which that bit cancels.
+    for lowest_level in 0..LEVEL_FILES {
+        let mut cases = Vec::new();
+        for level in (lowest_level..=TOP_LEVEL).step_by(LEVEL_FILES as usize) {
+            let value = 1 << level;
+            // This is a little more than two trees with that bit need.
             let size = 2 * value + value / 4 + 6;
-            [(value, &ASSORTED), (0, &PATH)]
-                .map(|(value, shape)| Plan(size, Some(value), vec![], shape.next_tree))
+            cases.push(CaseSpec::new(&ASSORTED, size, Some(value)));
+            cases.push(CaseSpec::new(&PATH, size, Some(0)));
+        }
+        tests.push(from_specs(cases));
+    }
+    // Sizes go both up and down, to catch programs that do not reset their state between cases.
+    let sizes = [10, 900, max_size, 70, 20, 3000, 60_000, 20_000, 10_000, 6000];
+    tests.extend(ALL.iter().map(|shape| half_won(shape, &sizes)));
+    tests.push(from_specs(vec![CaseSpec::new(&PATH, LARGEST_TREE, None)]));
+    // A tree of the maximum size, in a lost case and in a won one.
+    for kind in [TreeKind::Path, TreeKind::Binomial, TreeKind::Caterpillar, TreeKind::Star] {
+        let case = |value| CaseSpec {
+            first_trees: vec![(kind, LARGEST_TREE)],
+            ..CaseSpec::new(&PATH, max_size, Some(value))
         };
-        tests.push(planned(levels.flat_map(pair).collect()));
+        // Only a tree that is worth its size is sure to have the top bit.
+        let has_top_bit = kind.typical_value() == TypicalValue::Equal;
+        tests.push(from_specs(vec![case(0), case(if has_top_bit { 1 << TOP_LEVEL } else { 1 })]));
     }
-    // Large cases come before small ones and after them, for state that is left in between.
-    let sizes = [10, 900, full, 70, 20, 3000, 60_000, 20_000, 10_000, 6000];
-    tests.extend(ALL.iter().map(|shape| alternating(shape, &sizes)));
-    tests.push(planned(vec![Plan(LARGEST_TREE, None, vec![], PATH.next_tree)]));
-    // The largest trees: alone at the top level, cancelled, and as many as a file holds.
-    for species in [Species::Path, Species::Binomial, Species::Caterpillar, Species::Star] {
-        let one = |value| Plan(full, Some(value), vec![(species, LARGEST_TREE)], PATH.next_tree);
-        // Only a tree that is worth its size is sure to hold the top bit.
-        let top = if matches!(species.habit(), Habit::Tight) { 1 << TOP_LEVEL } else { 1 };
-        tests.push(planned(vec![one(0), one(top)]));
-    }
-    for species in [Species::Path, Species::Broom, Species::Deep] {
-        let trees = |less| vec![(species, LARGEST_TREE), (species, LARGEST_TREE - less)];
-        let pair = [1, 2].map(|less| Plan(full, None, trees(less), PATH.next_tree));
-        tests.push(planned(pair.into()));
+    // As many large trees as a file can hold. Their sizes differ, so that they are not copies.
+    for kind in [TreeKind::Path, TreeKind::Broom, TreeKind::Deep] {
+        let case = |difference| CaseSpec {
+            first_trees: vec![(kind, LARGEST_TREE), (kind, LARGEST_TREE - difference)],
+            ..CaseSpec::new(&PATH, max_size, None)
+        };
+        tests.push(from_specs(vec![case(1), case(2)]));
     }
     tests
 }
 
-fn fixed(cases: &[u32]) -> SuiteTest {
-    let cases = cases.to_vec();
+/// A file of cases of these sizes that have no edges.
+fn without_edges(sizes: Vec<u32>) -> SuiteTest {
     Box::new(move |_, numbers| {
-        numbers.extend(&cases);
+        numbers.extend(sizes.iter().flat_map(|&size| [size, 0]));
         Ok(())
     })
 }
 
-/// Cases of which every other one is worth 0, and the rest a power of two.
-fn alternating(shape: &'static ForestShape, sizes: &[u32]) -> SuiteTest {
+/// A file of cases of these sizes. Of each two, one is worth 0 and the other a power of two.
+fn half_won(shape: &'static ForestShape, sizes: &[u32]) -> SuiteTest {
     let sizes = sizes.to_vec();
     Box::new(move |rng, numbers| {
         let mut is_won = false;
-        sizes.iter().enumerate().try_for_each(|(index, &size)| {
+        for (index, &size) in sizes.iter().enumerate() {
             is_won = if index % 2 == 0 { rng.one_in(2) } else { !is_won };
-            let value = u32::from(is_won) << rng.between(0, shape.reach(size).ilog2());
-            shape.build(size, Some(Nimber(value)), rng, numbers)
-        })
+            let level = rng.between(0, shape.reach(size).ilog2());
+            let value = if is_won { 1 << level } else { 0 };
+            shape.build(size, Some(Nimber(value)), rng, numbers)?;
+        }
+        Ok(())
     })
 }
 
-fn planned(plans: Vec<Plan>) -> SuiteTest {
+fn from_specs(cases: Vec<CaseSpec>) -> SuiteTest {
     Box::new(move |rng, numbers| {
-        plans.iter().try_for_each(|Plan(size, value, trees, next_tree)| {
-            let mut nursery = Nursery::new(*size, value.map(Nimber), rng)?;
-            trees.iter().try_for_each(|&(species, size)| nursery.plant(species, size))?;
-            nursery.finish(*next_tree, numbers)
-        })
+        for case in &cases {
+            let mut builder = ForestBuilder::new(case.size, case.value, rng)?;
+            for &(kind, size) in &case.first_trees {
+                builder.add_tree(kind, size)?;
+            }
+            builder.finish(case.next_tree, numbers)?;
+        }
+        Ok(())
     })
 }

@@ -1,63 +1,82 @@
-//! One unlabelled tree, with the value of each of its subtrees.
+//! One random tree without labels, and the size and value of each of its subtrees.
 
+use std::hint::select_unpredictable;
+
+use crate::games::forest::recurrence::mask_and_value;
 use crate::memory::{OutOfMemory, Space};
 use crate::rng::Rng;
 
-/// A way to grow a tree.
+/// In a [`TreeKind::Deep`] tree, a vertex's parent is one of this many vertices just before it.
+const DEEP_WINDOW: u32 = 8;
+const MIN_SPIDER_LEGS: u32 = 3;
+
+/// A family of trees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Species {
+pub enum TreeKind {
+    /// Each vertex hangs from any earlier one.
     Random,
+    /// Every labelled tree is equally likely.
     Uniform,
+    /// A path, rooted at one end.
     Path,
+    /// A star, rooted at its hub or at a leaf.
     Star,
+    /// A complete binary tree.
     Binary,
+    /// A path with leaves along it.
     Caterpillar,
+    /// A path that ends in a star.
     Broom,
+    /// Several paths from one root.
     Spider,
+    /// Each vertex hangs from one of the last few.
     Deep,
-    /// The sizes of a vertex's subtrees share no bit, which makes a tree worth its own size.
+    /// The sizes of the subtrees of a vertex's children have no bit in common. That makes the tree
+    /// worth its size, as a path is, although it is shallow.
     Binomial,
 }
 
-impl Species {
+impl TreeKind {
     pub const ALL: [Self; 10] = {
-        use Species::*;
+        use TreeKind::*;
         [Random, Uniform, Path, Star, Binary, Caterpillar, Broom, Spider, Deep, Binomial]
     };
 
-    pub fn habit(self) -> Habit {
+    pub fn typical_value(self) -> TypicalValue {
+        use TreeKind::*;
         match self {
-            Self::Path | Self::Binomial => Habit::Tight,
-            Self::Caterpillar | Self::Broom | Self::Deep => Habit::Tall,
-            Self::Random | Self::Uniform | Self::Star | Self::Binary | Self::Spider => Habit::Bushy,
+            Path | Binomial => TypicalValue::Equal,
+            Caterpillar | Broom | Deep => TypicalValue::AboutHalf,
+            Random | Uniform | Star | Binary | Spider => TypicalValue::FarBelow,
         }
     }
 }
 
-/// How a tree's value follows its size.
-pub enum Habit {
-    /// They are equal.
-    Tight,
+/// How the value of a kind of tree compares with its size.
+#[derive(PartialEq, Eq)]
+pub enum TypicalValue {
+    /// They are always equal.
+    Equal,
     /// The value is about half the size, or more.
-    Tall,
+    AboutHalf,
     /// The value stays far below the size.
-    Bushy,
+    FarBelow,
 }
 
 /// A vertex, and the subtree below it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Node {
-    /// The parent's index, which is lower than its own. The root's is 0.
-    pub parent: u32,
+pub struct Subtree {
+    /// The index of the vertex's parent, which is lower than its own. The root is its own parent.
+    parent: u32,
     descendants: u32,
-    /// The or of the children's masks, as in the fast method.
-    blocks: u32,
+    /// The OR of the children's masks.
+    child_masks: u32,
     /// The xor of the children's values.
-    children: u32,
+    child_xor: u32,
 }
 
-impl Node {
-    fn below(parent: u32) -> Self {
+impl Subtree {
+    fn leaf_below(parent: u32) -> Self {
         Self { parent, ..Self::default() }
     }
 
@@ -66,127 +85,163 @@ impl Node {
     }
 
     pub fn value(self) -> u32 {
-        (self.children | !self.blocks) & (self.blocks + 1)
+        let [_, value] = self.mask_and_value();
+        value
+    }
+
+    fn mask_and_value(self) -> [u32; 2] {
+        mask_and_value(self.child_masks, self.child_xor, 1)
     }
 }
 
-/// A tree whose root is vertex 0, in memory that the next one reuses.
+/// A rooted tree, in buffers that the next tree reuses.
 #[derive(Default)]
 pub struct Tree {
-    pub nodes: Vec<Node>,
-    work: Space<u32>,
+    subtrees: Vec<Subtree>,
+    scratch: Space<u32>,
 }
 
 impl Tree {
-    /// Becomes a new tree of `size` vertices, which is at least 1.
-    pub fn grow(&mut self, species: Species, size: u32, rng: &mut Rng) -> Result<(), OutOfMemory> {
-        self.nodes.clear();
-        self.nodes.try_reserve(size as usize)?;
-        self.nodes.push(Node::default());
-        match species {
-            Species::Random => self.attach(size, |vertex| rng.below(vertex)),
-            Species::Uniform => self.decode_pruefer(size, rng)?,
-            Species::Path => self.attach(size, |vertex| vertex - 1),
-            Species::Star => {
+    /// The index of the root.
+    pub const ROOT: usize = 0;
+
+    /// The subtree of each vertex, parents first.
+    pub fn subtrees(&self) -> &[Subtree] {
+        &self.subtrees
+    }
+
+    /// Replaces this tree by a random one of `size` vertices. The size must be at least 1.
+    pub fn generate(
+        &mut self,
+        kind: TreeKind,
+        size: u32,
+        rng: &mut Rng,
+    ) -> Result<(), OutOfMemory> {
+        self.subtrees.clear();
+        self.subtrees.try_reserve(size as usize)?;
+        self.subtrees.push(Subtree::default());
+        match kind {
+            TreeKind::Random => self.add_vertices(size, |vertex| rng.below(vertex)),
+            TreeKind::Uniform => self.add_uniform(size, rng)?,
+            TreeKind::Path => self.add_vertices(size, |vertex| vertex - 1),
+            TreeKind::Star => {
                 let hub = rng.below(2);
-                self.attach(size, |vertex| hub.min(vertex - 1));
+                self.add_vertices(size, |vertex| hub.min(vertex - 1));
             }
-            Species::Binary => self.attach(size, |vertex| (vertex - 1) / 2),
-            Species::Caterpillar => {
-                let mut head = 0;
-                self.attach(size, |vertex| {
-                    let next = std::hint::select_unpredictable(rng.one_in(2), vertex, head);
-                    std::mem::replace(&mut head, next)
+            TreeKind::Binary => self.add_vertices(size, |vertex| (vertex - 1) / 2),
+            TreeKind::Caterpillar => {
+                // Each vertex hangs from the end of the spine, and half of them extend the spine.
+                let mut spine_end = 0;
+                self.add_vertices(size, |vertex| {
+                    let parent = spine_end;
+                    spine_end = select_unpredictable(rng.one_in(2), vertex, spine_end);
+                    parent
                 });
             }
-            Species::Broom => {
-                let handle = rng.between(size / 2, size - size / 4);
-                self.attach(size, |vertex| handle.min(vertex - 1));
+            TreeKind::Broom => {
+                let handle_end = rng.between(size / 2, size - size / 4);
+                self.add_vertices(size, |vertex| handle_end.min(vertex - 1));
             }
-            Species::Spider => {
-                let mut feet = vec![0; rng.magnitude(3, 3 + size.isqrt()) as usize];
-                let legs = feet.len() as u32;
-                self.attach(size, |vertex| {
-                    std::mem::replace(&mut feet[rng.below(legs) as usize], vertex)
+            TreeKind::Spider => {
+                let legs = rng.magnitude(MIN_SPIDER_LEGS, MIN_SPIDER_LEGS + size.isqrt());
+                let mut leg_ends = vec![0; legs as usize];
+                self.add_vertices(size, |vertex| {
+                    std::mem::replace(&mut leg_ends[rng.below(legs) as usize], vertex)
                 });
             }
-            Species::Deep => self.attach(size, |vertex| vertex - 1 - rng.below(vertex.min(8))),
-            Species::Binomial => self.split_bits(size, rng),
+            TreeKind::Deep => {
+                self.add_vertices(size, |vertex| vertex - 1 - rng.below(vertex.min(DEEP_WINDOW)));
+            }
+            TreeKind::Binomial => self.add_binomial(size, rng),
         }
-        self.evaluate();
+        self.compute_sizes_and_values();
         Ok(())
     }
 
-    fn attach(&mut self, size: u32, parent_of: impl FnMut(u32) -> u32) {
-        self.nodes.extend((1..size).map(parent_of).map(Node::below));
+    /// Adds every vertex but the root, in order.
+    fn add_vertices(&mut self, size: u32, parent_of: impl FnMut(u32) -> u32) {
+        self.subtrees.extend((1..size).map(parent_of).map(Subtree::leaf_below));
     }
 
-    /// Decodes a random Prüfer sequence, and numbers the vertices from the last one peeled.
-    fn decode_pruefer(&mut self, size: u32, rng: &mut Rng) -> Result<(), OutOfMemory> {
+    /// Adds the vertices of a uniformly random tree, by decoding a random Prüfer sequence.
+    ///
+    /// Decoding removes one leaf at a time, and the sequence names each leaf's parent. The vertices
+    /// are then renumbered in the reverse order of their removal, so that parents come first.
+    fn add_uniform(&mut self, size: u32, rng: &mut Rng) -> Result<(), OutOfMemory> {
         let len = size as usize;
-        let (code, rest) = self.work.zeroed(3 * len)?.split_at_mut(len);
-        // Vertex 0 is never peeled, and the last entry joins it to the one other that is left.
-        let code = &mut code[..len - 1];
-        code.iter_mut().take(len.saturating_sub(2)).for_each(|entry| *entry = rng.below(size));
-        // A slot counts a vertex's children until it is peeled, and then holds its new number.
+        let (sequence, rest) = self.scratch.zeroed(3 * len)?.split_at_mut(len);
+        // A vertex's slot counts its children until it is removed, and then holds its new number.
         let (slots, leaves) = rest.split_at_mut(len);
-        code.iter().for_each(|&parent| slots[parent as usize] += 1);
-        let mut found = 0;
+        // The usual n - 2 entries are followed by a 0, which joins the last vertex to the root.
+        let sequence = &mut sequence[..len - 1];
+        sequence[..len.saturating_sub(2)].fill_with(|| rng.below(size));
+        for &parent in sequence.iter() {
+            slots[parent as usize] += 1;
+        }
+        // The textbook takes the smallest leaf next, but any fixed rule gives each tree once. A
+        // queue needs no branch: each vertex is written to it, and counted only if it is a leaf.
+        let mut queued = 0;
         for vertex in 1..size {
-            leaves[found] = vertex;
-            found += usize::from(slots[vertex as usize] == 0);
+            leaves[queued] = vertex;
+            queued += usize::from(slots[vertex as usize] == 0);
         }
-        // Any fixed rule for the next leaf gives each tree once, and a queue needs no branch.
-        for (peeled, &parent) in code.iter().enumerate() {
-            slots[leaves[peeled] as usize] = size - 1 - peeled as u32;
+        for (removed, &parent) in sequence.iter().enumerate() {
+            slots[leaves[removed] as usize] = size - 1 - removed as u32;
             slots[parent as usize] -= 1;
-            leaves[found] = parent;
-            found += usize::from(slots[parent as usize] == 0);
+            leaves[queued] = parent;
+            queued += usize::from(slots[parent as usize] == 0);
         }
-        self.nodes.extend(code.iter().rev().map(|&parent| Node::below(slots[parent as usize])));
+        let parents = sequence.iter().rev().map(|&parent| slots[parent as usize]);
+        self.subtrees.extend(parents.map(Subtree::leaf_below));
         Ok(())
     }
 
-    fn split_bits(&mut self, size: u32, rng: &mut Rng) {
-        self.nodes[0].descendants = size - 1;
+    /// Adds the vertices of a binomial tree. Each vertex deals out the bits of its count of
+    /// descendants to its children, as the sizes of their subtrees.
+    fn add_binomial(&mut self, size: u32, rng: &mut Rng) {
+        // Until a vertex has had its turn, `descendants` holds how many it is going to have.
+        self.subtrees[Self::ROOT].descendants = size - 1;
         for parent in 0..size {
-            let mut rest = std::mem::take(&mut self.nodes[parent as usize].descendants);
+            let mut rest = std::mem::take(&mut self.subtrees[parent as usize].descendants);
             while rest != 0 {
-                // The lowest bit, and now and then some others.
-                let share = rest & (rest.wrapping_neg() | (rng.word() & rng.word()) as u32);
-                self.nodes.push(Node { descendants: share - 1, ..Node::below(parent) });
-                rest -= share;
+                let lowest_bit = rest & rest.wrapping_neg();
+                let one_bit_in_four = (rng.word() & rng.word()) as u32;
+                let child_size = lowest_bit | (rest & one_bit_in_four);
+                let descendants = child_size - 1;
+                self.subtrees.push(Subtree { descendants, ..Subtree::leaf_below(parent) });
+                rest -= child_size;
             }
         }
     }
 
-    fn evaluate(&mut self) {
-        for vertex in (1..self.nodes.len()).rev() {
-            let node = self.nodes[vertex];
-            let parent = &mut self.nodes[node.parent as usize];
-            parent.descendants += node.size();
-            parent.blocks |= node.blocks + 1;
-            parent.children ^= node.value();
+    fn compute_sizes_and_values(&mut self) {
+        for vertex in (1..self.subtrees.len()).rev() {
+            let child = self.subtrees[vertex];
+            let [mask, value] = child.mask_and_value();
+            let parent = &mut self.subtrees[child.parent as usize];
+            parent.descendants += child.size();
+            parent.child_masks |= mask;
+            parent.child_xor ^= value;
         }
     }
 
     /// Appends the parent of each vertex in the subtree of `top`, as an index into `parents`. The
-    /// root is its own parent.
+    /// vertex `top` comes first, and is its own parent.
     pub fn copy_subtree(&mut self, top: usize, parents: &mut Vec<u32>) -> Result<(), OutOfMemory> {
         const OUTSIDE: u32 = u32::MAX;
-        let root = parents.len() as u32;
-        if top == 0 {
-            parents.extend(self.nodes.iter().map(|node| root + node.parent));
+        let new_root = parents.len() as u32;
+        if top == Self::ROOT {
+            parents.extend(self.subtrees.iter().map(|subtree| new_root + subtree.parent));
             return Ok(());
         }
-        let places = self.work.any(self.nodes.len())?;
-        places.fill(OUTSIDE);
-        places[top] = root;
-        parents.push(root);
-        for (vertex, node) in self.nodes.iter().enumerate().skip(top + 1) {
-            let parent = places[node.parent as usize];
+        let new_indices = self.scratch.any(self.subtrees.len())?;
+        new_indices.fill(OUTSIDE);
+        new_indices[top] = new_root;
+        parents.push(new_root);
+        for (vertex, subtree) in self.subtrees.iter().enumerate().skip(top + 1) {
+            let parent = new_indices[subtree.parent as usize];
             if parent != OUTSIDE {
-                places[vertex] = parents.len() as u32;
+                new_indices[vertex] = parents.len() as u32;
                 parents.push(parent);
             }
         }
@@ -202,9 +257,9 @@ mod tests {
     fn paths_and_binomial_trees_are_worth_their_size() {
         let (mut tree, mut rng) = (Tree::default(), Rng::new(0, 0));
         for size in 1..300 {
-            for species in [Species::Path, Species::Binomial] {
-                tree.grow(species, size, &mut rng).unwrap();
-                assert_eq!((tree.nodes[0].size(), tree.nodes[0].value()), (size, size));
+            for kind in [TreeKind::Path, TreeKind::Binomial] {
+                tree.generate(kind, size, &mut rng).unwrap();
+                assert_eq!((tree.subtrees[0].size(), tree.subtrees[0].value()), (size, size));
             }
         }
     }
@@ -216,13 +271,12 @@ mod tests {
         let (mut tree, mut rng) = (Tree::default(), Rng::new(0, 0));
         let mut counts = [0_u32; 4];
         for _ in 0..16_000 {
-            tree.grow(Species::Uniform, 4, &mut rng).unwrap();
-            let leaves = tree.nodes.iter().filter(|node| node.size() == 1).count();
-            let below_root = tree.nodes[1..].iter().filter(|node| node.parent == 0).count();
-            counts[[(3, 3), (2, 1), (2, 2), (1, 1)]
-                .iter()
-                .position(|&kind| kind == (leaves, below_root))
-                .unwrap()] += 1;
+            tree.generate(TreeKind::Uniform, 4, &mut rng).unwrap();
+            let leaves = tree.subtrees.iter().filter(|node| node.size() == 1).count();
+            let below_root = tree.subtrees[1..].iter().filter(|node| node.parent == 0).count();
+            let outlines = [(3, 3), (2, 1), (2, 2), (1, 1)];
+            let found = outlines.iter().position(|&outline| outline == (leaves, below_root));
+            counts[found.unwrap()] += 1;
         }
         assert_eq!(counts.map(|count| (count + 500) / 1000), [1, 3, 6, 6]);
     }

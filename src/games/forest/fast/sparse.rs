@@ -1,0 +1,44 @@
+//! Drops the isolated vertices of a forest that has far more vertices than edges.
+//!
+//! Peeling takes a node for each vertex, but a case of two lines may have billions of vertices.
+//! After renumbering, time and memory depend on the edges alone.
+
+use crate::game::Refusal;
+use crate::games::forest::Forest;
+use crate::games::sort::{Sorter, compress};
+use crate::memory::Space;
+
+/// Sorting an edge's labels costs roughly as much as the nodes of this many vertices.
+const VERTICES_PER_EDGE: usize = 4;
+/// The fixed cost of a sort, counted in edges.
+const SORT_OVERHEAD: usize = 64;
+
+/// Whether a node for each vertex would cost more than renumbering does.
+pub fn is_sparse(forest: Forest<'_>) -> bool {
+    forest.vertices as usize / VERTICES_PER_EDGE > forest.edges.len() + SORT_OVERHEAD
+}
+
+/// The buffers that renumbering reuses.
+#[derive(Debug, Default)]
+pub struct Renumberer {
+    sorter: Sorter,
+    sort_scratch: Space<u64>,
+    new_ends: Space<u32>,
+    old_labels: Space<u32>,
+}
+
+impl Renumberer {
+    /// Returns the forest without its isolated vertices, and the old label for each new one. The
+    /// labels keep their order, so each tree keeps its root.
+    pub fn renumber(&mut self, forest: Forest<'_>) -> Result<(Forest<'_>, &[u32]), Refusal> {
+        let sorted = self.sorter.sort(forest.edges, |&edge| edge, &mut self.sort_scratch)?;
+        let new_ends = self.new_ends.any(sorted.len())?;
+        let old_labels = self.old_labels.any(sorted.len() + 1)?;
+        // Rank 0 is reserved for the illegal label 0, so that peeling still refuses it.
+        let vertices = compress(sorted, 0, old_labels, new_ends);
+        if old_labels[vertices] > forest.vertices {
+            return Err(Refusal::Illegal);
+        }
+        Ok((Forest { vertices: vertices as u32, edges: new_ends.as_chunks().0 }, old_labels))
+    }
+}
