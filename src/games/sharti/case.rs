@@ -1,4 +1,4 @@
-//! One board, and the rules that make it one.
+//! One case of Sharti, and the check that it is legal.
 
 use crate::error::Violation;
 
@@ -14,23 +14,33 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    /// Views the numbers of a case: `n`, `m`, `k` and the rectangles.
+    // Where `n`, `m` and `k` are among the numbers of a case. The rectangles follow them.
+    pub(super) const SIDE_INDEX: usize = 0;
+    pub(super) const COUNT_INDEX: usize = 1;
+    pub(super) const LONGEST_MOVE_INDEX: usize = 2;
+    pub(super) const HEADER_LEN: usize = 3;
+
+    /// Borrows a board from the numbers of a case: `n`, `m`, `k` and the rectangles.
     ///
     /// # Panics
     ///
-    /// If there is no header.
+    /// If there are fewer than three numbers.
     #[inline]
     pub fn from_case(case: &'a [u32]) -> Self {
-        Self { side: case[0], longest_move: case[2], rectangles: case[3..].as_chunks().0 }
+        Self {
+            side: case[Self::SIDE_INDEX],
+            longest_move: case[Self::LONGEST_MOVE_INDEX],
+            rectangles: case[Self::HEADER_LEN..].as_chunks().0,
+        }
     }
 
-    /// The numbers of its case.
+    /// The numbers of a case that holds this board. It is the inverse of [`Self::from_case`].
     pub fn to_case(self) -> Vec<u32> {
         let header = [self.side, self.rectangles.len() as u32, self.longest_move];
         [&header, self.rectangles.as_flattened()].concat()
     }
 
-    /// The first rule that it breaks.
+    /// Finds the first rule that the board breaks, if there is one.
     pub(super) fn violation(self) -> Option<Violation> {
         if self.longest_move == 0 {
             return Some(Violation {
@@ -56,4 +66,9 @@ impl<'a> Board<'a> {
             Some(Violation { item: Some(index), reason })
         })
     }
+}
+
+/// The last row and the last column that any of the rectangles reaches, or zeros if there are none.
+pub(super) fn last_row_and_column(rectangles: &[[u32; 4]]) -> [u32; 2] {
+    rectangles.iter().fold([0, 0], |[row, column], &[_, _, c, d]| [row.max(c), column.max(d)])
 }

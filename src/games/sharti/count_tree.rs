@@ -1,16 +1,19 @@
-//! The editorial's segment tree: how many covered columns have each lowbit.
+//! The editorial method's segment tree, which counts the covered columns by their lowbit.
+//!
+//! The *lowbit* of a number is the largest power of two that divides it. A *strip* is the columns
+//! between two consecutive sides of rectangles, and is a leaf of the tree.
 
 use std::ops::Range;
 
 use crate::memory::{OutOfMemory, Space};
 
 /// Entry `j` counts numbers whose lowbit is `2^j`.
-pub type ByLowbit = [u32; 32];
+pub type LowbitCounts = [u32; u32::BITS as usize];
 
 /// Counts the numbers in `after + 1..=last` by their lowbit.
 #[inline(always)]
-pub fn count_by_lowbit(after: u32, last: u32) -> ByLowbit {
-    let mut counts = [0; 32];
+pub fn count_by_lowbit(after: u32, last: u32) -> LowbitCounts {
+    let mut counts = [0; _];
     for (level, count) in (0..).zip(&mut counts) {
         // Of the multiples of 2^j, every other one has that lowbit, starting with the first.
         let up_to = |end: u32| (end >> level) - (end >> level >> 1);
@@ -25,10 +28,10 @@ pub fn count_by_lowbit(after: u32, last: u32) -> ByLowbit {
 #[derive(Debug, Default)]
 pub struct CountTree {
     leaves: usize,
-    /// How many ranges cover each node, but not its parent.
+    /// For each node, how many ranges cover all of it but not all of its parent.
     covers: Space<u32>,
     /// The covered columns under each node that is not a leaf.
-    counts: Space<ByLowbit>,
+    counts: Space<LowbitCounts>,
     /// Strip `i` is the columns `borders[i] + 1..=borders[i + 1]`.
     borders: Space<u32>,
 }
@@ -45,20 +48,23 @@ impl CountTree {
         Ok(())
     }
 
-    /// Covers a range of strips once more (`step` 1), or takes such a cover away (`step` -1).
+    /// Covers a range of strips once more (`delta` 1), or takes such a cover away (`delta` -1).
     #[inline(always)]
-    pub fn cover(&mut self, strips: Range<usize>, step: i32) {
+    pub fn cover(&mut self, strips: Range<usize>, delta: i32) {
         let (first, last) = (self.leaves + strips.start, self.leaves + strips.end - 1);
+        // `low..high` is the part of the range that is still to be covered, on the current level.
+        // The only other nodes whose counts change are the ancestors of `first` and `last`.
         let (mut low, mut high) = (first, last + 1);
         for height in 0..=self.leaves.ilog2() {
             if low < high {
                 for (node, is_inside) in [(low, low % 2 == 1), (high - 1, high % 2 == 1)] {
                     if is_inside {
-                        self.covers[node] = self.covers[node].wrapping_add_signed(step);
+                        self.covers[node] = self.covers[node].wrapping_add_signed(delta);
                         self.recount(node, height);
                     }
                 }
-                (low, high) = (low.div_ceil(2), high / 2);
+                low = low.div_ceil(2);
+                high /= 2;
             }
             self.recount(first >> height, height);
             if last >> height != first >> height {
@@ -67,18 +73,19 @@ impl CountTree {
         }
     }
 
-    /// All covered columns.
-    pub fn covered(&self) -> &ByLowbit {
+    /// The counts of all the covered columns.
+    pub fn covered(&self) -> &LowbitCounts {
         &self.counts[1]
     }
 
+    /// Recomputes a node's counts from its own covers and its children's counts.
     #[inline(always)]
     fn recount(&mut self, node: usize, height: u32) {
         let (left, right) = match height {
-            // A leaf is cheaper to count again than to store.
+            // The counts of a leaf are not stored, as computing them is cheaper than loading them.
             0 => return,
-            _ if self.covers[node] > 0 => (self.whole(node, height), [0; 32]),
-            1 => (self.leaf(2 * node), self.leaf(2 * node + 1)),
+            _ if self.covers[node] > 0 => (self.all_columns(node, height), [0; _]),
+            1 => (self.leaf_counts(2 * node), self.leaf_counts(2 * node + 1)),
             _ => (self.counts[2 * node], self.counts[2 * node + 1]),
         };
         for (level, count) in self.counts[node].iter_mut().enumerate() {
@@ -87,12 +94,13 @@ impl CountTree {
     }
 
     #[inline(always)]
-    fn leaf(&self, node: usize) -> ByLowbit {
-        if self.covers[node] > 0 { self.whole(node, 0) } else { [0; 32] }
+    fn leaf_counts(&self, node: usize) -> LowbitCounts {
+        if self.covers[node] > 0 { self.all_columns(node, 0) } else { [0; _] }
     }
 
+    /// The counts of all the columns under a node, whether they are covered or not.
     #[inline(always)]
-    fn whole(&self, node: usize, height: u32) -> ByLowbit {
+    fn all_columns(&self, node: usize, height: u32) -> LowbitCounts {
         let first_strip = (node << height) - self.leaves;
         count_by_lowbit(self.borders[first_strip], self.borders[first_strip + (1 << height)])
     }

@@ -1,29 +1,22 @@
 //! Boards of a chosen shape and value.
 
-mod lane;
-mod layout;
+mod builder;
+mod rectangles;
+mod reserved;
 mod shapes;
 mod suite;
 
 use std::ops::RangeInclusive;
 
-use self::lane::Lane;
+use self::reserved::ReservedLine;
 use super::statement::LARGEST_SIDE;
-use super::{Board, ShartiGame};
+use super::{Board, ShartiGame, parities};
 use crate::game::{Generate, Method, Shape, SuiteTest};
+use crate::games::bits::{fill_low_bits, top_bit};
 use crate::nimber::Nimber;
 
 /// The largest value on the statement's largest board.
-const LARGEST_VALUE: u32 = largest_value(LARGEST_SIDE);
-
-const fn largest_value(side: u32) -> u32 {
-    u32::MAX >> side.leading_zeros()
-}
-
-/// The largest power of two that is not above `number`, or 1.
-fn top_bit(number: u32) -> u32 {
-    1 << number.max(1).ilog2()
-}
+const MAX_VALUE: u32 = fill_low_bits(LARGEST_SIDE);
 
 impl Generate for ShartiGame {
     fn shapes(&self) -> Vec<&'static dyn Shape> {
@@ -31,28 +24,28 @@ impl Generate for ShartiGame {
     }
 
     fn values(&self, _size: u32) -> RangeInclusive<u32> {
-        0..=LARGEST_VALUE
+        0..=MAX_VALUE
     }
 
-    /// One bit of the value, and one bit of the parities that most programs work with.
+    /// A value with one bit, and one whose parities have one bit, as most programs work with those.
     fn sharp_values(&self, level: u32) -> Vec<Nimber> {
-        let mut values = vec![Nimber(1 << level), Nimber(1 << level | 1 << level >> 1)];
+        let mut values = vec![Nimber(1 << level), parities::to_value(1 << level)];
         values.dedup();
         values
     }
 
-    /// Adds one strip of white cells, and raises `n` and `k` if it must.
+    /// Adds one thin rectangle where the board is black, and raises `n` and `k` if it must.
     fn rebalance(&self, case: &[u32], wanted: Nimber) -> Option<Vec<u32>> {
         let board = Board::from_case(case);
         let longest_move = board.longest_move.max(top_bit(wanted.0));
         let mut board = Board { side: board.side.max(longest_move), longest_move, ..board };
-        let owed = board.grundy(Method::Fast).ok()? ^ wanted;
+        let missing = board.grundy(Method::Fast).ok()? ^ wanted;
         let mut rectangles = board.rectangles.to_vec();
-        if owed.is_win() {
-            let lane = Lane::find_black(top_bit(owed.0), &rectangles)?;
-            let strip @ [_, _, row, column] = lane.strip(owed, 0);
+        if missing != Nimber::ZERO {
+            let line = ReservedLine::find_black(top_bit(missing.0), &rectangles)?;
+            let added @ [_, _, row, column] = line.rectangle_worth(missing, 0);
             board.side = board.side.max(row).max(column);
-            rectangles.push(strip);
+            rectangles.push(added);
         }
         Some(Board { rectangles: &rectangles, ..board }.to_case())
     }

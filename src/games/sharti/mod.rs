@@ -10,6 +10,7 @@ mod explain;
 mod fast;
 mod generate;
 mod moves;
+mod parities;
 mod raw_rules;
 mod shrink;
 mod statement;
@@ -67,10 +68,11 @@ impl Board<'_> {
     }
 }
 
+/// The buffers of each method, which one thread reuses from case to case.
 #[derive(Default)]
 struct ShartiSolver {
-    fast: fast::Fast,
-    editorial: editorial::Editorial,
+    fast: fast::FastMethod,
+    editorial: editorial::EditorialMethod,
 }
 
 impl Solver for ShartiSolver {

@@ -1,17 +1,20 @@
-//! Sharti as its statement tells it: a bit for each white cell.
+//! Sharti exactly as its statement tells it, for a brute-force search.
+//!
+//! A position is a bit set of the white cells, row by row.
 
+use super::case::last_row_and_column;
 use super::{Board, ShartiGame};
 use crate::game::{Move, RawGame, RawMove, RawRules};
 
-const MOST_CELLS: u64 = 16;
+/// The search visits up to `2^cells` positions, so it takes only small boards.
+const MAX_CELLS: u64 = 16;
 
 impl RawRules for ShartiGame {
     fn raw_game(&self, case: &[u32]) -> Option<RawGame> {
         let board = Board::from_case(case);
         // Moves reach only up and to the left, so nothing past the white cells ever matters.
-        let furthest = |at: usize| board.rectangles.iter().map(|corners| corners[at]).max();
-        let (rows, columns) = (furthest(2).unwrap_or(0), furthest(3).unwrap_or(0));
-        if u64::from(rows) * u64::from(columns) > MOST_CELLS {
+        let [rows, columns] = last_row_and_column(board.rectangles);
+        if u64::from(rows) * u64::from(columns) > MAX_CELLS {
             return None;
         }
         let cells = |[a, b, c, d]: [u32; 4]| {

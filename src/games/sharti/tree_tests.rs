@@ -1,4 +1,4 @@
-//! Both segment trees against a plain count of covers for each strip.
+//! Tests both segment trees against a plain array with a count of covers for each strip.
 
 use std::ops::Range;
 
@@ -7,13 +7,13 @@ use fearless_simd::dispatch;
 use proptest::prelude::*;
 
 use super::count_tree::CountTree;
-use super::fast::segment_tree::{Run, SegmentTree};
+use super::fast::segment_tree::{SegmentTree, UpdateBatch};
 use crate::memory::Space;
 use crate::rng::Rng;
 use crate::simd::SimdLevel;
 
-/// Borders, and updates that only take away covers that are there.
-fn history(strips: u32, seed: u64) -> (Vec<u32>, Vec<(Range<u32>, i32)>) {
+/// Random borders, and random updates that never take away a cover that was not added.
+fn random_updates(strips: u32, seed: u64) -> (Vec<u32>, Vec<(Range<u32>, i32)>) {
     let mut rng = Rng::new(seed, 0);
     let mut last = 0;
     let next_border = |_| {
@@ -37,8 +37,8 @@ fn history(strips: u32, seed: u64) -> (Vec<u32>, Vec<(Range<u32>, i32)>) {
 /// After each update, how many covered columns have each lowbit.
 fn model(borders: &[u32], updates: &[(Range<u32>, i32)]) -> Vec<[u32; 32]> {
     let mut covers = vec![0; borders.len() - 1];
-    let after = |(strips, step): &(Range<u32>, i32)| {
-        strips.clone().for_each(|strip| covers[strip as usize] += step);
+    let after = |(strips, delta): &(Range<u32>, i32)| {
+        strips.clone().for_each(|strip| covers[strip as usize] += delta);
         let mut counts = [0; 32];
         for (ends, _) in borders.windows(2).zip(&covers).filter(|&(_, &covers)| covers > 0) {
             (ends[0] + 1..=ends[1])
@@ -59,34 +59,40 @@ proptest! {
 
     #[test]
     fn the_count_tree_counts_the_covered_columns(strips in strips(), seed: u64) {
-        let (borders, updates) = history(strips, seed);
+        let (borders, updates) = random_updates(strips, seed);
         let mut tree = CountTree::default();
         tree.reset(&borders).unwrap();
-        for ((strips, step), counts) in updates.iter().zip(model(&borders, &updates)) {
-            tree.cover(strips.start as usize..strips.end as usize, *step);
+        for ((strips, delta), counts) in updates.iter().zip(model(&borders, &updates)) {
+            tree.cover(strips.start as usize..strips.end as usize, *delta);
             prop_assert_eq!(tree.covered(), &counts);
         }
     }
 
     #[test]
-    fn the_parity_tree_has_their_parities_on_every_vector_width(strips in strips(), seed: u64, run_len in 1..20_usize) {
-        let (borders, updates) = history(strips, seed);
+    fn the_parity_tree_has_their_parities_on_every_vector_width(
+        strips in strips(),
+        seed: u64,
+        batch_len in 1..20_usize,
+    ) {
+        let (borders, updates) = random_updates(strips, seed);
         let parities = |counts: &[u32; 32]| {
             (0..32).map(|level| (counts[level..].iter().sum::<u32>() % 2) << level).sum::<u32>()
         };
         let expected: Vec<_> = model(&borders, &updates).iter().map(parities).collect();
         for level in SimdLevel::available() {
-            let (mut space, mut run, mut rng) = (Space::default(), Run::zeroed(), Rng::new(seed, 1));
+            let mut space = Space::default();
+            let mut batch = UpdateBatch::zeroed();
+            let mut rng = Rng::new(seed, 1);
             dispatch!(level.level, simd => {
                 let mut tree = SegmentTree::new(simd, &borders, &mut space).unwrap();
-                for (updates, expected) in updates.chunks(run_len).zip(expected.chunks(run_len)) {
+                for (updates, expected) in updates.chunks(batch_len).zip(expected.chunks(batch_len)) {
                     let mut white = 0;
-                    for (at, (strips, step)) in updates.iter().enumerate() {
+                    for (at, (strips, delta)) in updates.iter().enumerate() {
                         let rows = rng.word() as u32;
-                        run.set(at, strips.clone(), *step, rows);
+                        batch.set(at, strips.clone(), *delta, rows);
                         white ^= rows & expected[at];
                     }
-                    assert_eq!(tree.apply(&mut run, updates.len()), white, "{level}");
+                    assert_eq!(tree.apply(&mut batch, updates.len()), white, "{level}");
                 }
             });
         }
