@@ -1,4 +1,7 @@
-//! Tests that catch bugs: cases of a chosen shape and outcome, the same for the same seed.
+//! Generates cases of a chosen shape and outcome. The same seed always gives the same cases.
+//!
+//! A [`Recipe`] makes one case at a time, as numbers. A [`Batch`] makes the text of a whole input
+//! in parallel, and [`suite_files`] makes a set of tests for a judge.
 //!
 //! ```
 //! use grundy::generate::{Outcome, Recipe};
@@ -15,8 +18,10 @@ mod batch;
 mod recipe;
 mod suite;
 mod text;
+mod zip;
 
 pub use batch::{Batch, Chunk};
 pub use recipe::{MIXED, Outcome, Recipe, RecipeError, shape_names};
-pub use suite::{SuiteFile, suite_files, write_zip};
+pub use suite::{SuiteFile, suite_files};
 pub use text::{answers_text, file_text};
+pub use zip::write_zip;

@@ -1,4 +1,8 @@
-//! Which shape and which value each case gets.
+//! Chooses the shape and the value of each case, and has the game build it.
+//!
+//! A judge sees only the winner, so a test is *sharp* if one wrong bit in a program's value changes
+//! the winner. The value 0 is sharp, and so are the values with a single bit. `docs/gen.md` has
+//! more.
 
 use thiserror::Error;
 
@@ -8,7 +12,7 @@ use crate::nimber::Nimber;
 use crate::rng::Rng;
 use crate::scratch::with_solver;
 
-/// The shape that stands for all of a game's own, one for each case.
+/// The name of the shape that picks one of a game's own shapes for each case.
 pub const MIXED: &str = "mixed";
 
 /// The name of each shape of a game, with what it looks like. [`MIXED`] comes first.
@@ -35,7 +39,7 @@ pub enum Outcome {
     Exact(Nimber),
 }
 
-/// Why no such cases can be made.
+/// Why a [`Recipe`] cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum RecipeError {
     /// The game has no shape of this name.
@@ -50,27 +54,28 @@ pub enum RecipeError {
     #[error("the size must be from 1 to {MOST_ITEMS}, not {0}")]
     Size(u32),
     /// No case of this size has the value.
-    #[error("a case of size {size} cannot be worth {value}: it reaches {least} to {most}")]
+    #[error("a case of size {size} cannot be worth {value}: it reaches {min} to {max}")]
     Unreachable {
         /// The size asked for.
         size: u32,
         /// The value asked for.
         value: Nimber,
-        /// The least value at that size.
-        least: u32,
+        /// The smallest value at that size.
+        min: u32,
         /// The largest value at that size.
-        most: u32,
+        max: u32,
     },
 }
 
-/// An endless series of cases for each seed, of which any one can be made by itself.
+/// A description of cases: their game, shape, size and outcome.
 ///
-/// The cases are within the statement's limits on a case, unless the size or an exact value rules
-/// that out.
+/// Each seed gives an endless series of such cases, and any one of them can be made without those
+/// before it. They are within the statement's limits on a case, unless the size or an exact value
+/// rules that out.
 #[derive(Clone, Debug)]
 pub struct Recipe {
     game: &'static dyn Game,
-    /// With the value that each reaches, the highest first.
+    /// The shapes to pick from, each with the largest value that it reaches, in descending order.
     shapes: Vec<(&'static dyn Shape, u32)>,
     size: u32,
     outcome: Outcome,
@@ -82,7 +87,7 @@ impl Recipe {
     ///
     /// # Errors
     ///
-    /// If there is no such shape, size or case.
+    /// If the shape is unknown, the size is out of range, or no case of that size has the outcome.
     pub fn new(
         game: &'static dyn Game,
         shape: &str,
@@ -93,23 +98,24 @@ impl Recipe {
             return Err(RecipeError::Size(size));
         }
         let is_asked = |name: &str| name.eq_ignore_ascii_case(shape);
-        let asked = game.shapes().into_iter().filter(|it| is_asked(MIXED) || is_asked(it.name()));
+        let asked = game.shapes().into_iter().filter(|own| is_asked(MIXED) || is_asked(own.name()));
         let mut shapes: Vec<_> = asked.map(|shape| (shape, shape.reach(size))).collect();
         shapes.sort_by_key(|&(_, reach)| std::cmp::Reverse(reach));
         let Some(&(_, reach)) = shapes.first() else {
             let known = shape_names(game).map(|(name, _)| name).collect::<Vec<_>>().join(", ");
             return Err(RecipeError::UnknownShape { name: shape.into(), known });
         };
-        let (least, most) = game.values(size).into_inner();
+        let (min, max) = game.values(size).into_inner();
         let outcome = match outcome {
             Outcome::Second => Outcome::Exact(Nimber::ZERO),
-            Outcome::Balanced if least > 0 => Outcome::First,
+            // No case of this size is lost, so all of them have to be won.
+            Outcome::Balanced if min > 0 => Outcome::First,
             other => other,
         };
         if let Outcome::Exact(value) = outcome
-            && !(least..=most).contains(&value.0)
+            && !(min..=max).contains(&value.0)
         {
-            return Err(RecipeError::Unreachable { size, value, least, most });
+            return Err(RecipeError::Unreachable { size, value, min, max });
         }
         let levels = (0..=reach.max(1).ilog2()).flat_map(|level| game.sharp_values(level));
         let sharp_values = levels.filter(|value| value.0 <= reach.max(1)).collect();
@@ -126,12 +132,13 @@ impl Recipe {
         self.size
     }
 
-    /// The sharp values other than 0 that its shape reaches at its size, from the least up.
+    /// The values, in ascending order, that one wrong bit in a program turns into 0, and that its
+    /// shape reaches at its size.
     pub fn sharp_values(&self) -> &[Nimber] {
         &self.sharp_values
     }
 
-    /// Appends case number `index` of a seed's series, and returns its value.
+    /// Appends case number `index` of a seed's series to `numbers`, and returns its value.
     ///
     /// # Errors
     ///
@@ -143,20 +150,32 @@ impl Recipe {
         numbers: &mut Vec<u32>,
     ) -> Result<Nimber, OutOfMemory> {
         let rng = &mut Rng::new(seed, index);
-        // Which of two cases is lost, and where the sharp values start, follow from another seed.
-        let shared = |number| Rng::hash(!seed, number);
-        let turn = match self.outcome {
-            Outcome::Natural => return self.build(None, rng, numbers),
-            Outcome::Exact(value) => return self.build(Some(value), rng, numbers),
-            Outcome::First => index,
-            Outcome::Balanced if (index ^ shared(index / 2)) & 1 == 1 => index / 2,
-            Outcome::Balanced | Outcome::Second => {
-                return self.build(Some(Nimber::ZERO), rng, numbers);
+        match self.outcome {
+            Outcome::Natural => self.build(None, rng, numbers),
+            Outcome::Exact(value) => self.build(Some(value), rng, numbers),
+            Outcome::First => self.build_won(seed, index, rng, numbers),
+            Outcome::Balanced if is_won_in_its_pair(seed, index) => {
+                self.build_won(seed, index / 2, rng, numbers)
             }
-        };
-        // Three won cases in four go round the sharp values, so that few cases meet them all.
-        let turn = turn.wrapping_add(shared(u64::MAX) >> 32);
-        if turn % 4 == 3 {
+            Outcome::Balanced | Outcome::Second => self.build(Some(Nimber::ZERO), rng, numbers),
+        }
+    }
+
+    /// Appends a won case. `won_index` counts only the won cases of the series.
+    ///
+    /// Three in four of them take the sharp values in turn, so that a short series has them all.
+    /// The fourth keeps whatever value its shape gives it, unless that is 0.
+    fn build_won(
+        &self,
+        seed: u64,
+        won_index: u64,
+        rng: &mut Rng,
+        numbers: &mut Vec<u32>,
+    ) -> Result<Nimber, OutOfMemory> {
+        const CYCLE: u64 = 4;
+        // Each series starts at a random point of the rotation.
+        let turn = won_index.wrapping_add(series_random(seed, u64::MAX) >> u32::BITS);
+        if turn % CYCLE == CYCLE - 1 {
             let start = numbers.len();
             let value = self.build(None, rng, numbers)?;
             if value.is_win() {
@@ -164,26 +183,42 @@ impl Recipe {
             }
             numbers.truncate(start);
         }
-        let sharp = (turn - turn / 4) % self.sharp_values.len() as u64;
-        self.build(Some(self.sharp_values[sharp as usize]), rng, numbers)
+        let sharp_turn = turn - turn / CYCLE;
+        let value = self.sharp_values[(sharp_turn % self.sharp_values.len() as u64) as usize];
+        self.build(Some(value), rng, numbers)
     }
 
+    /// Appends a case in a random one of the shapes that reach `wanted`. If none does, it is in one
+    /// of those that come closest.
     fn build(
         &self,
         wanted: Option<Nimber>,
         rng: &mut Rng,
         numbers: &mut Vec<u32>,
     ) -> Result<Nimber, OutOfMemory> {
-        let needed = wanted.map_or(0, |value| value.0).min(self.shapes[0].1);
-        let able = self.shapes.partition_point(|&(_, reach)| reach >= needed);
-        let (shape, _) = rng.pick(&self.shapes[..able]);
+        let (_, max_reach) = self.shapes[0];
+        let needed = wanted.map_or(0, |value| value.0).min(max_reach);
+        let suitable = self.shapes.partition_point(|&(_, reach)| reach >= needed);
+        let (shape, _) = rng.pick(&self.shapes[..suitable]);
         let start = numbers.len();
         shape.build(self.size, wanted, rng, numbers)?;
         wanted.map_or_else(|| value_of(self.game, &numbers[start..]), Ok)
     }
 }
 
-/// The value of a generated case. That is legal, so only memory can be lacking.
+/// A random number that several cases of a series must agree on. Inverting the seed keeps it
+/// independent of the cases' own random streams.
+fn series_random(seed: u64, key: u64) -> u64 {
+    Rng::hash(!seed, key)
+}
+
+/// Of the cases `2i` and `2i + 1` of a balanced series, a random one is won. Tells whether it is
+/// this.
+fn is_won_in_its_pair(seed: u64, index: u64) -> bool {
+    (index ^ series_random(seed, index / 2)) & 1 == 1
+}
+
+/// The value of a generated case. Such a case is legal, so this fails only for lack of memory.
 pub(super) fn value_of(game: &dyn Game, case: &[u32]) -> Result<Nimber, OutOfMemory> {
     with_solver(game, |solver| solver.fast(case)).map_err(|_| OutOfMemory)
 }
