@@ -19,11 +19,11 @@ use std::ops::{Add, BitAnd, BitOr, Not};
 /// The numbers may be a bit field of a wider word. `one` is the lowest bit of that field, and the
 /// results are in the same field. Bits of `child_xor` outside the field are ignored.
 #[inline(always)]
-pub fn mask_and_value<W>(child_masks: W, child_xor: W, one: W) -> [W; 2]
+pub fn mask_and_value<W>(child_masks: W, child_xor: W, one: W) -> (W, W)
 where
     W: Copy + Add<Output = W> + BitAnd<Output = W> + BitOr<Output = W> + Not<Output = W>,
 {
     let mask = child_masks + one;
     // Adding one sets a single new bit, so `mask & !child_masks` is the lowest bit of the mask.
-    [mask, (child_xor | !child_masks) & mask]
+    (mask, (child_xor | !child_masks) & mask)
 }

@@ -88,7 +88,7 @@ pub trait Node:
         // The formula is worked out within the `masks` field, which saves shifting it down and up.
         let child_xor = self >> Self::LABEL_BITS;
         let one = Self::from(1) << Self::MASKS_SHIFT;
-        let [mask, value] = mask_and_value(self.masks(), child_xor, one);
+        let (mask, value) = mask_and_value(self.masks(), child_xor, one);
         [mask, value << Self::LABEL_BITS]
     }
 

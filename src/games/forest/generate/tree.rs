@@ -85,11 +85,13 @@ impl Subtree {
     }
 
     pub fn value(self) -> u32 {
-        let [_, value] = self.mask_and_value();
+        let (_, value) = self.mask_and_value();
         value
     }
 
-    fn mask_and_value(self) -> [u32; 2] {
+    /// This takes a reference on purpose. With a copy, the compiler reads both fields in one wide
+    /// load, which on a path has to wait for the two narrow stores just before it.
+    fn mask_and_value(&self) -> (u32, u32) {
         mask_and_value(self.child_masks, self.child_xor, 1)
     }
 }
@@ -217,7 +219,7 @@ impl Tree {
     fn compute_sizes_and_values(&mut self) {
         for vertex in (1..self.subtrees.len()).rev() {
             let child = self.subtrees[vertex];
-            let [mask, value] = child.mask_and_value();
+            let (mask, value) = child.mask_and_value();
             let parent = &mut self.subtrees[child.parent as usize];
             parent.descendants += child.size();
             parent.child_masks |= mask;
