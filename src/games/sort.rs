@@ -116,7 +116,7 @@ struct Digits {
 
 impl Digits {
     /// Chooses the digits, and writes the entries to `scratch` in the order of the low digit. The
-    /// entries come in arrays, because flattening the iterator would make these loops slower.
+    /// entries come in arrays of `N`: two for the keys of an item, or one when ties are sorted.
     #[inline(always)]
     fn first_pass<const N: usize>(
         groups: impl Iterator<Item = [Entry; N]> + Clone,

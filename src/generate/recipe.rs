@@ -1,8 +1,7 @@
 //! Chooses the shape and the value of each case, and has the game build it.
 //!
 //! A judge sees only the winner, so a test is *sharp* if one wrong bit in a program's value changes
-//! the winner. The value 0 is sharp, and so are the values with a single bit. `docs/gen.md` has
-//! more.
+//! the winner. The value 0 is sharp, and so are the values with a single bit.
 
 use thiserror::Error;
 
@@ -212,8 +211,7 @@ fn series_random(seed: u64, key: u64) -> u64 {
     Rng::hash(!seed, key)
 }
 
-/// Of the cases `2i` and `2i + 1` of a balanced series, a random one is won. Tells whether it is
-/// this.
+/// Whether a case of a balanced series is won. Of the cases `2i` and `2i + 1`, a random one is.
 fn is_won_in_its_pair(seed: u64, index: u64) -> bool {
     (index ^ series_random(seed, index / 2)) & 1 == 1
 }

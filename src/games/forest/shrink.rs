@@ -82,7 +82,7 @@ impl<'a> RootedForest<'a> {
             vertices += 1;
             renamed[label] = vertices;
         }
-        // A dropped vertex is merged into its parent. That orientations the edge between them into
+        // A dropped vertex is merged into its parent. That turns the edge between them into
         // a loop, and the edges of a dropped root into edges to 0. Both kinds are then left out.
         for label in self.top_down.iter().map(|&label| label as usize) {
             if renamed[label] == 0 {

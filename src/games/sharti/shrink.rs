@@ -30,7 +30,7 @@ fn drop_rectangles(case: &[u32]) -> Neighbours<'_> {
     }))
 }
 
-/// Maps `n` and every coordinate. `k` stays, as last as the new `n` allows.
+/// Maps `n` and every coordinate. `k` stays, as far as the new `n` allows.
 fn map_coordinates(case: &[u32], map: impl Fn(u32) -> u32) -> Vec<u32> {
     let board = Board::from_case(case);
     let rectangles: Vec<_> = board.rectangles.iter().map(|corners| corners.map(&map)).collect();

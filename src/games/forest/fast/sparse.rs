@@ -8,12 +8,12 @@ use crate::games::forest::Forest;
 use crate::games::sort::{Sorter, compress};
 use crate::memory::Space;
 
-/// Sorting an edge's labels costs roughly as much as the nodes of this many vertices.
+/// A forest is renumbered if it has more vertices than this for each edge.
 const VERTICES_PER_EDGE: usize = 4;
-/// The fixed cost of a sort, counted in edges.
+/// A sort has a fixed cost, so the forest counts as having this many more edges.
 const SORT_OVERHEAD: usize = 64;
 
-/// Whether a node for each vertex would cost more than renumbering does.
+/// Whether a node for each vertex would cost far more than the edges do.
 pub fn is_sparse(forest: Forest<'_>) -> bool {
     forest.vertices as usize / VERTICES_PER_EDGE > forest.edges.len() + SORT_OVERHEAD
 }

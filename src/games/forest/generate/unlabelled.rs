@@ -101,7 +101,7 @@ impl UnlabelledForest {
 }
 
 fn swap_min_to_front(labels: &mut [u32]) {
-    // Finding the value and then its position is faster than one pass, as `min` is vectorised.
+    // A plain `min` can be vectorised, which a search that also tracks the position cannot.
     let min = labels.iter().copied().min();
     let position = labels.iter().position(|&label| Some(label) == min);
     labels.swap(0, position.unwrap_or(0));

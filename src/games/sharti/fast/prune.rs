@@ -2,8 +2,7 @@
 //!
 //! Each pass takes the largest rectangle that has not had a turn, and drops all that it contains.
 //! Among large random rectangles, a few passes drop nearly all. A pass costs about a fiftieth of
-//! what the sweep would for the same rectangles, so it pays even if it drops only a few in a
-//! hundred.
+//! what the sweep would for the same rectangles, so it pays even if it drops few.
 
 use fearless_simd::{prelude::*, u32x4};
 

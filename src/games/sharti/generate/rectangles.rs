@@ -131,8 +131,7 @@ pub fn crowded(rng: &mut Rng, side: u32, rectangles: &mut [[u32; 4]]) {
 /// Rectangles whose sides are on or next to powers of two.
 pub fn powers(rng: &mut Rng, side: u32, rectangles: &mut [[u32; 4]]) {
     fill_from_spans(rectangles, || {
-        // The two ends are mostly at nearby powers. Otherwise one huge rectangle would hide the
-        // rest.
+        // The two ends are mostly at nearby powers, or one huge rectangle would hide the rest.
         let low = rng.between(0, side.ilog2());
         let high = (low + rng.word().trailing_zeros()).min(side.ilog2());
         let [one, other] = [low, high].map(|level| near(1 << level, rng).clamp(1, side));
