@@ -2,7 +2,7 @@
 //!
 //! Let `w` be the top bit of the value. An odd number of white cells are worth exactly `w`, so
 //! there is one. The square of side `s <= w` that ends at such a cell has the
-//! [parities](super::parities) `2w - s`. Choosing `s` so that those equal the board's parities
+//! [parities] `2w - s`. Choosing `s` so that those equal the board's parities
 //! leaves 0.
 
 use super::{Board, parities};

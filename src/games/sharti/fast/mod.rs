@@ -1,4 +1,4 @@
-//! The fast method, in O(m log m): computes the [parities](super::parities) of the white cells.
+//! The fast method, in O(m log m): computes the [parities] of the white cells.
 //!
 //! First [`prune`] drops rectangles that lie inside others. If only a few are left, [`corners`]
 //! handles them without sorting. Otherwise [`sweep`] goes down the rows with a [`segment_tree`].

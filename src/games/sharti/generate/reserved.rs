@@ -1,7 +1,7 @@
 //! A piece of one row or column that is kept black, so that one rectangle in it can set the value.
 //!
 //! In a row that is a multiple of `2^j`, the cells in the columns `x + 1..=y` have the
-//! [parities](crate::games::sharti::parities) `x ^ y`, up to bit `j`. Choosing `x` and `y` gives
+//! [parities] `x ^ y`, up to bit `j`. Choosing `x` and `y` gives
 //! any such parities, so `2^j` black cells of that row are enough to change all those bits of the
 //! value.
 
