@@ -2,24 +2,23 @@
 
 use std::cell::RefCell;
 
-use crate::game::{Game, Solver};
+use crate::game::{Game, GameId, Solver};
 
 thread_local! {
-    /// Keyed by the game's name.
-    static SOLVERS: RefCell<Vec<(&'static str, Box<dyn Solver>)>> = const { RefCell::new(Vec::new()) };
+    static SOLVERS: RefCell<Vec<(GameId, Box<dyn Solver>)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Lends `work` this thread's solver for `game`, which keeps its memory for the next call.
-pub fn with_solver<T>(game: &dyn Game, work: impl FnOnce(&mut dyn Solver) -> T) -> T {
-    let name = game.spec().name;
-    // The solver leaves the cell while it is lent, so `work` may come back here or panic.
+pub fn with_solver<T>(game: &'static dyn Game, work: impl FnOnce(&mut dyn Solver) -> T) -> T {
+    let id = GameId::of(game);
+    // The solver is taken out of the list while it is lent, so that `work` may call this again.
     let idle = SOLVERS.with_borrow_mut(|solvers| {
-        let at = solvers.iter().position(|(known, _)| *known == name)?;
+        let at = solvers.iter().position(|(known, _)| *known == id)?;
         Some(solvers.swap_remove(at).1)
     });
     let mut solver = idle.unwrap_or_else(|| game.solver());
     let result = work(&mut *solver);
-    SOLVERS.with_borrow_mut(|solvers| solvers.push((name, solver)));
+    SOLVERS.with_borrow_mut(|solvers| solvers.push((id, solver)));
     result
 }
 

@@ -1,7 +1,11 @@
 //! A thread pool whose results come back in the order that their jobs went in, in bounded memory.
+//!
+//! The caller submits jobs to a [`Window`], and the same thread delivers their results. It does
+//! that whenever the window is full, so submitting is also what makes the caller wait.
 
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,16 +15,17 @@ use std::{fmt, thread};
 use crossbeam_channel::{Receiver, Sender};
 use rayon::{ScopeFifo, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
-/// Jobs queued for each thread, so that none runs dry while the caller is busy or asleep.
+/// How many jobs are queued for each thread, so that none is idle while the caller is busy.
 const JOBS_PER_THREAD: usize = 4;
-/// The same for light jobs. The caller sleeps until half of them are done, ...
-const LIGHT_JOBS_PER_THREAD: usize = 24;
-/// ... but no longer than this, so that results still come as they are ready.
-const LONGEST_NAP: Duration = Duration::from_millis(10);
+/// The same for short jobs. Waking the caller takes a core from a worker, so with these it sleeps
+/// until half of them are done.
+const SHORT_JOBS_PER_THREAD: usize = 24;
+/// The caller never sleeps longer than this, so that results still come as they are ready.
+const MAX_SLEEP: Duration = Duration::from_millis(10);
 /// Bytes of finished results, for each thread, that may wait behind a slow job.
 const WAITING_BYTES_PER_THREAD: usize = 4 << 20;
-/// What a waiting result weighs at the least, which also bounds how many there are.
-const LEAST_WEIGHT: usize = 1 << 10;
+/// Each waiting result counts as at least this many bytes, which also bounds how many there are.
+const MIN_RESULT_BYTES: usize = 1 << 10;
 
 /// A rayon pool whose threads start one at a time, as jobs arrive, so a small job pays for none.
 ///
@@ -85,7 +90,7 @@ impl Workers {
     }
 
     /// Runs the jobs that `body` submits, and hands their results to `sink` in the same order, on
-    /// this thread. `weigh` gives the bytes that a result holds.
+    /// this thread. `bytes_held` tells how much memory a result holds while it waits for its turn.
     ///
     /// Jobs start in order too, so one may wait for an earlier one. A job's panic resumes here
     /// when its turn comes.
@@ -95,7 +100,7 @@ impl Workers {
     /// The first error of `sink` or `body`. Jobs that have not started by then never do.
     pub fn in_order<'env, T: Send + 'env, E>(
         &self,
-        weigh: fn(&T) -> usize,
+        bytes_held: fn(&T) -> usize,
         mut sink: impl FnMut(T) -> Result<(), E>,
         body: impl FnOnce(&mut Window<'_, 'env, T, E>) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -105,7 +110,7 @@ impl Workers {
                 workers: self,
                 scope,
                 sink: &mut sink,
-                weigh,
+                bytes_held,
                 sender,
                 receiver,
                 shared: Arc::new(Shared {
@@ -119,12 +124,29 @@ impl Workers {
                 waiting_bytes: 0,
             };
             body(&mut window)?;
-            window.settle()
+            window.deliver_all()
         };
         match &self.pool {
             Some(pool) => pool.in_place_scope_fifo(|scope| run(Some(scope))),
             None => run(None),
         }
+    }
+
+    /// Like [`in_order`](Self::in_order), for a sink that may have seen enough before the jobs end.
+    /// `job` runs on each of `items`.
+    pub fn try_for_each<I: Send, T: Send, B>(
+        &self,
+        items: impl Iterator<Item = I>,
+        job: impl Fn(I) -> T + Sync,
+        mut sink: impl FnMut(T) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let (job, mut items) = (&job, items);
+        // The window stops at an error, so a break passes through it as one.
+        let sink = |result| sink(result).break_value().map_or(Ok(()), Err);
+        let submit_all = |window: &mut Window<'_, '_, T, B>| {
+            items.try_for_each(|item| window.submit(move || job(item)))
+        };
+        self.in_order(|_| 0, sink, submit_all).map_or_else(ControlFlow::Break, ControlFlow::Continue)
     }
 
     /// Calls `chore` on this thread, and on every thread of the pool that may have run a job.
@@ -159,23 +181,34 @@ pub struct Window<'a, 'env, T, E> {
     workers: &'a Workers,
     scope: Option<&'a ScopeFifo<'env>>,
     sink: &'a mut dyn FnMut(T) -> Result<(), E>,
-    weigh: fn(&T) -> usize,
-    sender: Sender<(usize, thread::Result<T>)>,
-    receiver: Receiver<(usize, thread::Result<T>)>,
+    bytes_held: fn(&T) -> usize,
+    /// Each message comes with the number of its job, counted from the window's first.
+    sender: Sender<(usize, Message<T>)>,
+    receiver: Receiver<(usize, Message<T>)>,
     shared: Arc<Shared>,
-    /// A slot for each undelivered job, the oldest first, filled when the job finishes.
-    slots: VecDeque<Option<thread::Result<T>>>,
+    /// A slot for each undelivered job, the oldest first, which holds the job's latest message.
+    slots: VecDeque<Option<Message<T>>>,
     delivered: usize,
     waiting_bytes: usize,
 }
+
+/// What a job sends to its window.
+enum Message<T> {
+    /// A result ahead of the job's last. The job waits until the sender here is dropped.
+    Early(T, Sender<()>),
+    Last(thread::Result<T>),
+}
+
+/// Hands over a result before its job has ended, and returns once it has been delivered. A break
+/// says that no more results are wanted.
+pub type Flush<'a, T> = &'a mut dyn FnMut(T) -> ControlFlow<()>;
 
 /// What a window and its jobs both see.
 struct Shared {
     caller: thread::Thread,
     is_abandoned: AtomicBool,
     unfinished: AtomicUsize,
-    /// The caller is woken when no more jobs than this are unfinished. Waking it for each result
-    /// would take a core from a worker each time.
+    /// A job wakes the caller only when it leaves at most this many unfinished.
     wake_at: AtomicUsize,
 }
 
@@ -186,8 +219,20 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     ///
     /// The sink's error.
     pub fn submit(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
-        let most = self.workers.threads() * JOBS_PER_THREAD;
-        self.spawn(most, most - 1, job)
+        self.submit_flushing(|_| job())
+    }
+
+    /// Like [`submit`](Self::submit), for a job whose results may be too large to hold until it ends.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn submit_flushing(
+        &mut self,
+        job: impl FnOnce(Flush<'_, T>) -> T + Send + 'env,
+    ) -> Result<(), E> {
+        let max_jobs = self.workers.threads() * JOBS_PER_THREAD;
+        self.spawn(max_jobs, max_jobs - 1, job)
     }
 
     /// Like [`submit`](Self::submit), for a job that is soon done and holds little memory.
@@ -195,39 +240,19 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     /// # Errors
     ///
     /// The sink's error.
-    pub fn submit_light(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
-        let most = self.workers.threads() * LIGHT_JOBS_PER_THREAD;
-        self.spawn(most, most / 2, job)
+    pub fn submit_short(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
+        let max_jobs = self.workers.threads() * SHORT_JOBS_PER_THREAD;
+        self.spawn(max_jobs, max_jobs / 2, |_| job())
     }
 
-    fn spawn(
-        &mut self,
-        most: usize,
-        resume_at: usize,
-        job: impl FnOnce() -> T + Send + 'env,
-    ) -> Result<(), E> {
-        let Some(scope) = self.scope.filter(|_| self.workers.start_thread()) else {
-            return (self.sink)(job());
-        };
-        self.deliver_until(if self.unfinished() < most { most } else { resume_at })?;
-        while self.waiting_bytes >= self.workers.threads() * WAITING_BYTES_PER_THREAD {
-            self.deliver_until(self.unfinished().saturating_sub(1))?;
-        }
-        let ticket = self.delivered + self.slots.len();
-        let (sender, shared) = (self.sender.clone(), self.shared.clone());
+    /// Queues a result that needs no job, behind those of the jobs so far.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn submit_result(&mut self, result: T) -> Result<(), E> {
         self.slots.push_back(None);
-        shared.unfinished.fetch_add(1, SeqCst);
-        scope.spawn_fifo(move |_| {
-            if shared.is_abandoned.load(SeqCst) {
-                return;
-            }
-            // The receiver is gone only if the window was abandoned meanwhile.
-            sender.send((ticket, panic::catch_unwind(AssertUnwindSafe(job)))).ok();
-            if shared.unfinished.fetch_sub(1, SeqCst) - 1 <= shared.wake_at.load(SeqCst) {
-                shared.caller.unpark();
-            }
-        });
-        Ok(())
+        self.receive(self.delivered + self.slots.len() - 1, Message::Last(Ok(result)))
     }
 
     /// Runs a job and delivers every result up to its own. With nothing else in flight it runs on
@@ -236,60 +261,128 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     /// # Errors
     ///
     /// The sink's error.
-    pub fn finish_with(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
+    pub fn finish_with(&mut self, job: impl FnOnce(Flush<'_, T>) -> T + Send + 'env) -> Result<(), E> {
         if self.slots.is_empty() {
-            return (self.sink)(job());
+            return self.run_here(job);
         }
-        self.submit(job)?;
-        self.settle()
+        self.submit_flushing(job)?;
+        self.deliver_all()
     }
 
-    /// Delivers the result of every job submitted so far.
+    /// Waits for every job so far, and delivers its result.
     ///
     /// # Errors
     ///
     /// The sink's error.
-    pub fn settle(&mut self) -> Result<(), E> {
+    pub fn deliver_all(&mut self) -> Result<(), E> {
         while !self.slots.is_empty() {
-            self.deliver_until(self.unfinished() / 2)?;
+            self.wait_until_at_most(self.unfinished() / 2)?;
         }
         Ok(())
+    }
+
+    /// Starts a job. If `max_jobs` are unfinished, it first waits until only `resume_at` are.
+    fn spawn(
+        &mut self,
+        max_jobs: usize,
+        resume_at: usize,
+        job: impl FnOnce(Flush<'_, T>) -> T + Send + 'env,
+    ) -> Result<(), E> {
+        let Some(scope) = self.scope.filter(|_| self.workers.start_thread()) else {
+            return self.run_here(job);
+        };
+        self.wait_until_at_most(if self.unfinished() < max_jobs { max_jobs } else { resume_at })?;
+        while self.waiting_bytes >= self.workers.threads() * WAITING_BYTES_PER_THREAD {
+            self.wait_until_at_most(self.unfinished().saturating_sub(1))?;
+        }
+        let number = self.delivered + self.slots.len();
+        let (sender, shared) = (self.sender.clone(), self.shared.clone());
+        self.slots.push_back(None);
+        shared.unfinished.fetch_add(1, SeqCst);
+        scope.spawn_fifo(move |_| shared.run_job(job, |message| {
+            // The receiver is gone only if the window has been abandoned.
+            sender.send((number, message)).ok();
+        }));
+        Ok(())
+    }
+
+    fn run_here(&mut self, job: impl FnOnce(Flush<'_, T>) -> T) -> Result<(), E> {
+        let mut delivered = Ok(());
+        let last = job(&mut |early| {
+            delivered = (self.sink)(early);
+            if delivered.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        delivered.and_then(|()| (self.sink)(last))
     }
 
     fn unfinished(&self) -> usize {
         self.shared.unfinished.load(SeqCst)
     }
 
-    /// Delivers results until no more than `unfinished` jobs are.
-    fn deliver_until(&mut self, unfinished: usize) -> Result<(), E> {
-        self.shared.wake_at.store(unfinished, SeqCst);
+    /// Delivers results as they come, until at most `jobs` jobs are still queued or running.
+    fn wait_until_at_most(&mut self, jobs: usize) -> Result<(), E> {
+        self.shared.wake_at.store(jobs, SeqCst);
         loop {
-            let is_done = self.unfinished() <= unfinished;
-            while let Ok((ticket, result)) = self.receiver.try_recv() {
-                self.receive(ticket, result)?;
+            // A job sends its result before it counts as finished, so this is read first.
+            let is_done = self.unfinished() <= jobs;
+            while let Ok((number, message)) = self.receiver.try_recv() {
+                self.receive(number, message)?;
             }
             if is_done {
                 return Ok(());
             }
-            thread::park_timeout(LONGEST_NAP);
+            thread::park_timeout(MAX_SLEEP);
         }
     }
 
-    /// Takes one result, and delivers those whose turn has come.
-    fn receive(&mut self, ticket: usize, result: thread::Result<T>) -> Result<(), E> {
-        self.waiting_bytes += self.weight(&result);
-        self.slots[ticket - self.delivered] = Some(result);
-        while let Some(result) = self.slots.front_mut().and_then(Option::take) {
-            self.slots.pop_front();
-            self.delivered += 1;
-            self.waiting_bytes -= self.weight(&result);
-            (self.sink)(result.unwrap_or_else(|payload| panic::resume_unwind(payload)))?;
+    /// Takes one message, and delivers the results whose turn has come.
+    fn receive(&mut self, number: usize, message: Message<T>) -> Result<(), E> {
+        self.waiting_bytes += self.bytes_of(&message);
+        self.slots[number - self.delivered] = Some(message);
+        while let Some(message) = self.slots.front_mut().and_then(Option::take) {
+            self.waiting_bytes -= self.bytes_of(&message);
+            match message {
+                Message::Early(result, _resumes_its_job) => (self.sink)(result)?,
+                Message::Last(result) => {
+                    self.slots.pop_front();
+                    self.delivered += 1;
+                    (self.sink)(result.unwrap_or_else(|payload| panic::resume_unwind(payload)))?;
+                }
+            }
         }
         Ok(())
     }
 
-    fn weight(&self, result: &thread::Result<T>) -> usize {
-        result.as_ref().map_or(0, self.weigh).max(LEAST_WEIGHT)
+    fn bytes_of(&self, message: &Message<T>) -> usize {
+        match message {
+            Message::Last(Ok(result)) => (self.bytes_held)(result).max(MIN_RESULT_BYTES),
+            // A thread holds at most one early result, so those need no other bound.
+            Message::Early(..) | Message::Last(Err(_)) => MIN_RESULT_BYTES,
+        }
+    }
+}
+
+impl Shared {
+    /// Runs a job on a worker.
+    fn run_job<T>(&self, job: impl FnOnce(Flush<'_, T>) -> T, send: impl Fn(Message<T>)) {
+        if self.is_abandoned.load(SeqCst) {
+            return;
+        }
+        let mut flush = |early| {
+            let (resume, resumed) = crossbeam_channel::bounded(0);
+            send(Message::Early(early, resume));
+            self.caller.unpark();
+            // Nothing is ever sent: this returns when the message has been dropped.
+            resumed.recv().ok();
+            match self.is_abandoned.load(SeqCst) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        send(Message::Last(panic::catch_unwind(AssertUnwindSafe(|| job(&mut flush)))));
+        if self.unfinished.fetch_sub(1, SeqCst) - 1 <= self.wake_at.load(SeqCst) {
+            self.caller.unpark();
+        }
     }
 }
 
@@ -358,6 +451,28 @@ mod tests {
         let job = |_| _ = started.fetch_add(1, SeqCst);
         assert_eq!(run(&workers(2), 10_000, job, Err), Err(0));
         assert!(started.into_inner() < 100);
+    }
+
+    #[test]
+    fn early_results_come_in_their_jobs_turn_and_end_with_the_sink() {
+        for (threads, stop_at) in [(1, 60), (3, 60), (1, 13), (3, 13)] {
+            let mut seen = Vec::new();
+            let sink = |result| {
+                seen.push(result);
+                if result == stop_at { Err(()) } else { Ok(()) }
+            };
+            let job = |first: usize, flush: Flush<'_, usize>| {
+                _ = (first..first + 9).try_for_each(flush);
+                first + 9
+            };
+            let end = workers(threads).in_order(
+                |_| 0,
+                sink,
+                |window| (0..5).try_for_each(|n| window.submit_flushing(move |f| job(10 * n, f))),
+            );
+            assert_eq!(end.is_ok(), stop_at == 60);
+            assert_eq!(seen, Vec::from_iter(0..=stop_at.min(49)));
+        }
     }
 
     #[test]

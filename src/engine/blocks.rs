@@ -1,11 +1,16 @@
 //! Cuts an input into blocks of text that can be scanned independently.
+//!
+//! No word may be divided, so each block ends at the last blank before its nominal end. For a
+//! stream that blank is found here, as the text is read. For a mapped file it is not, because
+//! touching the text would put its page faults on this one thread. Each block instead carries a
+//! margin of the text before it. Its worker finds the blank in that margin, and so the very cut at
+//! which the worker of the block before has stopped.
 
 use std::io::{self, Read};
 
 use super::digest::Text;
-use super::preamble::Preamble;
 use crate::error::InputError;
-use crate::game::Game;
+use crate::game::{Game, Preamble};
 use crate::input::{Bytes, Source, Stream};
 use crate::memory::{OutOfMemory, Recycler};
 use crate::scan::{self, LONGEST_WORD};
@@ -15,33 +20,32 @@ const MOST_DRAINED: u64 = 256 << 20;
 /// The most that a stream's first read takes. A small input then touches few pages.
 const FIRST_READ_BYTES: usize = 4 << 10;
 
-/// How far before a cut in a mapped file its place may be found.
+/// How much of the text before it a block of a mapped file carries.
 const MARGIN: usize = 2 * LONGEST_WORD;
 
 /// A piece of an input.
 #[derive(Debug)]
 pub struct Block<'a> {
     text: Bytes<'a>,
-    /// If `text` is not cut to whole words yet: where in it the previous block was cut off.
-    rough_start: Option<usize>,
+    /// The length of the margin at the start of `text`, or `None` if it is cut at blanks already.
+    margin: Option<usize>,
     /// How the input ended, if it did so here.
     pub end: Option<io::Result<()>>,
 }
 
 impl<'a> Block<'a> {
-    /// The bytes that it accounts for.
+    /// Its nominal length, without the margin.
     pub fn len(&self) -> usize {
-        self.text.len() - self.rough_start.unwrap_or(0)
+        self.text.len() - self.margin.unwrap_or(0)
     }
 
-    /// Its text, which divides no word, and its `end`. Neighbours agree on the cuts between them
-    /// without meeting, so a mapped file's page faults all fall to the workers.
+    /// Its text, cut at blanks, and its `end`.
     pub fn open(self) -> (Bytes<'a>, Option<io::Result<()>>) {
-        let Self { text, rough_start, end } = self;
-        let Some(rough_start) = rough_start else { return (text, end) };
-        let start = scan::settled_len(&text[..rough_start]);
+        let Self { text, margin, end } = self;
+        let Some(margin) = margin else { return (text, end) };
+        let start = scan::settled_len(&text[..margin]);
         let stop = if end.is_some() { text.len() } else { scan::settled_len(&text) };
-        // Only if the file is changing can they cross.
+        // The stop can come before the start only if another process is changing the file.
         (text.slice(start..stop.max(start)), end)
     }
 }
@@ -50,12 +54,20 @@ impl<'a> Block<'a> {
 #[derive(Debug)]
 pub struct Blocks<'env, 'read> {
     block_bytes: usize,
-    supply: Supply<'env, 'read>,
+    origin: Origin<'env, 'read>,
 }
 
 #[derive(Debug)]
-enum Supply<'env, 'read> {
-    Memory { whole: Bytes<'env>, lease: Bytes<'env>, lease_start: usize, next: usize },
+enum Origin<'env, 'read> {
+    Memory {
+        whole: Bytes<'env>,
+        /// The few megabytes that the next blocks lie in. Their pages are released together, once
+        /// the last of those blocks is dropped.
+        lease: Bytes<'env>,
+        lease_start: usize,
+        /// Where the next block starts.
+        next: usize,
+    },
     Stream(Streamed<'read>),
 }
 
@@ -72,14 +84,14 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
             let (lead, count) = head[..preamble.len].split_at(preamble.lead);
             watch(Text::Start { game: preamble.game, lead, count });
         };
-        let (preamble, supply) = match source.decoded() {
+        let (preamble, origin) = match source.decoded() {
             Source::Bytes(whole) => {
                 let preamble = Preamble::read(&whole, true, games)?.expect("the input is whole");
                 show(&preamble, &whole);
                 let whole = whole.slice(preamble.len..whole.len());
-                // A small input needs no lease of its own.
-                let lease = whole.slice(0..whole.len() * usize::from(whole.len() <= block_bytes));
-                (preamble, Supply::Memory { whole, lease, lease_start: 0, next: 0 })
+                // An input of one block is released whole. For others, `next` takes the first lease.
+                let lease = whole.slice(0..if whole.len() <= block_bytes { whole.len() } else { 0 });
+                (preamble, Origin::Memory { whole, lease, lease_start: 0, next: 0 })
             }
             source => {
                 let mut streamed = Streamed::new(source.into_stream(), buffers.clone());
@@ -87,28 +99,28 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
                     .map_err(|error| streamed.damage().unwrap_or(error))?;
                 show(&preamble, &streamed.held);
                 streamed.held.drain(..preamble.len);
-                (preamble, Supply::Stream(streamed))
+                (preamble, Origin::Stream(streamed))
             }
         };
-        Ok((preamble, Self { block_bytes, supply }))
+        Ok((preamble, Self { block_bytes, origin }))
     }
 
     /// The next block. It must not be called after the block that has an `end`.
     pub fn next(&mut self) -> Block<'env> {
-        match &mut self.supply {
-            Supply::Memory { whole, lease, lease_start, next } => {
-                let (start, rough_start) = (next.saturating_sub(MARGIN), Some(MARGIN.min(*next)));
+        match &mut self.origin {
+            Origin::Memory { whole, lease, lease_start, next } => {
+                let (start, margin) = (next.saturating_sub(MARGIN), Some(MARGIN.min(*next)));
                 *next = whole.len().min(next.saturating_add(self.block_bytes));
                 if *next > *lease_start + lease.len() {
                     let end = whole.len().min(*next + Bytes::LEASE_LEN);
                     (*lease, *lease_start) = (whole.lease(start..end), start);
                 }
                 let text = lease.slice(start - *lease_start..*next - *lease_start);
-                Block { text, rough_start, end: (*next == whole.len()).then_some(Ok(())) }
+                Block { text, margin, end: (*next == whole.len()).then_some(Ok(())) }
             }
-            Supply::Stream(streamed) => streamed.next(self.block_bytes).unwrap_or_else(|_| Block {
+            Origin::Stream(streamed) => streamed.next(self.block_bytes).unwrap_or_else(|_| Block {
                 text: Vec::new().into(),
-                rough_start: None,
+                margin: None,
                 end: Some(Err(io::ErrorKind::OutOfMemory.into())),
             }),
         }
@@ -116,19 +128,14 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
 
     /// Whether the next block may have to wait for whoever writes the input.
     pub fn is_dry(&self) -> bool {
-        matches!(&self.supply, Supply::Stream(streamed) if streamed.is_dry)
+        matches!(&self.origin, Origin::Stream(streamed) if streamed.is_dry)
     }
 
-    /// Whether [`damage`](Self::damage) can find any.
-    pub fn has_checksum(&self) -> bool {
-        matches!(&self.supply, Supply::Stream(streamed) if streamed.stream.has_checksum())
-    }
-
-    /// Reads on to the checksum. Damage garbles the text first, but is the error to report.
+    /// Reads on to the checksum, if there is one, and gives the damage that it reveals.
     pub fn damage(&mut self) -> Option<InputError> {
-        match &mut self.supply {
-            Supply::Memory { .. } => None,
-            Supply::Stream(streamed) => streamed.damage(),
+        match &mut self.origin {
+            Origin::Memory { .. } => None,
+            Origin::Stream(streamed) => streamed.damage(),
         }
     }
 }
@@ -139,7 +146,7 @@ struct Streamed<'a> {
     buffers: Recycler<u8>,
     /// Bytes that were read, but are in no block yet.
     held: Vec<u8>,
-    /// Whether `held` is from the preamble, and so may hold whole cases.
+    /// Whether no block has been cut yet. `held` may then hold whole cases that came with the preamble.
     is_fresh: bool,
     is_dry: bool,
     end: Option<io::Result<()>>,
@@ -179,6 +186,7 @@ impl<'a> Streamed<'a> {
         let mut buffer = self.buffers.take(held.max(2 * LONGEST_WORD) + block_bytes)?;
         let space = &mut buffer.space[..held + block_bytes];
         space[..held].copy_from_slice(&self.held);
+        // A writer that has sent a case may wait for its answer before it sends more.
         let answers_first = std::mem::take(&mut self.is_fresh) && self.is_dry;
         let filled = held + if answers_first { 0 } else { self.fill(&mut space[held..]) };
         let end = self.end.take();
@@ -188,10 +196,10 @@ impl<'a> Streamed<'a> {
         };
         self.held.clear();
         self.held.extend_from_slice(&space[len..filled]);
-        Ok(Block { text: Bytes::recycled(buffer, len), rough_start: None, end })
+        Ok(Block { text: Bytes::recycled(buffer, len), margin: None, end })
     }
 
-    /// Reads until `space` is full, or the stream runs dry or ends. Returns how much it read.
+    /// Reads until `space` is full, the stream ends or its writer pauses. Returns how much it read.
     fn fill(&mut self, space: &mut [u8]) -> usize {
         let mut filled = 0;
         while self.end.is_none() && filled < space.len() {

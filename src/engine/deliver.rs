@@ -1,96 +1,81 @@
-//! Hands what the jobs return to the caller's sink.
+//! Hands the jobs' results to the caller's sink, and gives each input one end.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Engine;
 use super::digest::{Digest, Part};
 use super::job::Results;
 use crate::error::InputError;
-use crate::input::{Packed, Source};
 
-/// An input on its way through the engine.
-pub struct Ticket<I> {
+/// An input on its way through the engine, shared by its jobs and the caller's thread.
+pub struct InputState<I> {
+    /// What the caller has attached to it.
     pub input: I,
-    /// Set once its last results are delivered. Later blocks are neither cut nor shown.
     has_ended: AtomicBool,
-    /// An error that waits for the verdict of a checksum.
-    suspect: Mutex<Option<InputError>>,
 }
 
-impl<I> Ticket<I> {
+impl<I> InputState<I> {
     pub fn new(input: I) -> Arc<Self> {
-        Arc::new(Self { input, has_ended: AtomicBool::new(false), suspect: Mutex::new(None) })
+        Arc::new(Self { input, has_ended: AtomicBool::new(false) })
     }
 
+    /// Whether its end or its first error has been delivered. No more of it need then be read.
     pub fn has_ended(&self) -> bool {
         self.has_ended.load(Ordering::Relaxed)
-    }
-
-    fn swap_suspect(&self, error: Option<InputError>) -> Option<InputError> {
-        std::mem::replace(&mut self.suspect.lock().unwrap_or_else(PoisonError::into_inner), error)
     }
 }
 
 /// What one job hands back.
-pub type Returns<D> = Vec<Return<D>>;
+pub type Messages<D> = Vec<Message<D>>;
 
-/// What a job hands back for one input.
-pub struct Return<D: Digest>(pub Arc<Ticket<D::Input>>, pub Outcome<D::Output>);
-
-pub enum Outcome<O> {
-    Results(Results<O>),
-    /// Results whose error, if they have one, waits for the [`Verdict`](Self::Verdict).
-    Unchecked(Results<O>),
-    /// The damage that a checksum found, which replaces any other error.
-    Verdict(Option<InputError>),
-    /// The input proved too large for one job, and is still to be solved.
-    Oversized(Packed),
+/// News of one input.
+pub enum Message<D: Digest> {
+    /// It could not be opened.
+    Failed(Arc<InputState<D::Input>>, InputError),
+    /// The results of some of its blocks. If they end in an error, a `Closed` follows.
+    Results(Arc<InputState<D::Input>>, Results<D::Output>),
+    /// Reading it has ended, and this is the damage that its checksum found, if any.
+    Closed(Arc<InputState<D::Input>>, Option<InputError>),
 }
 
-impl<D: Digest> Return<D> {
-    pub fn weight(&self) -> usize {
-        match &self.1 {
-            Outcome::Results(results) | Outcome::Unchecked(results) => {
-                size_of::<Self>() + D::weigh(&results.output)
-            }
-            Outcome::Verdict(_) | Outcome::Oversized(_) => size_of::<Self>(),
+impl<D: Digest> Message<D> {
+    pub fn bytes_held(&self) -> usize {
+        match self {
+            Self::Results(_, results) => size_of::<Self>() + D::weigh(&results.output),
+            Self::Failed(..) | Self::Closed(..) => size_of::<Self>(),
         }
     }
+}
 
-    pub fn deliver<E>(
-        self,
-        engine: &Engine,
-        digest: &D,
+/// Takes the messages in order.
+///
+/// Damage to compressed data garbles the text long before the checksum at its end reveals it. So an
+/// error in the text is held back until the input is closed, and any damage is reported instead.
+#[derive(Default)]
+pub struct Deliverer {
+    held_error: Option<InputError>,
+}
+
+impl Deliverer {
+    pub fn deliver<D: Digest, E>(
+        &mut self,
+        message: Message<D>,
         sink: &mut impl FnMut(Part<'_, D>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Self(ticket, outcome) = self;
-        let input = &ticket.input;
-        let mut show = |Results { output, work, end }| sink(Part { input, output, work, end });
-        let is_stale = |results: &Results<_>| {
-            ticket.has_ended.fetch_or(results.end.is_some(), Ordering::Relaxed)
+        let (state, Results { output, work, end }) = match message {
+            Message::Failed(state, error) => (state, Results::failure(error)),
+            // These blocks were already under way when an earlier one failed.
+            Message::Results(state, _) if state.has_ended() => return Ok(()),
+            Message::Results(state, mut results) => {
+                state.has_ended.store(results.end.is_some(), Ordering::Relaxed);
+                self.held_error = results.end.take_if(|end| end.is_err()).and_then(Result::err);
+                (state, results)
+            }
+            Message::Closed(state, damage) => match self.held_error.take() {
+                Some(error) => (state, Results::failure(damage.unwrap_or(error))),
+                None => return Ok(()),
+            },
         };
-        match outcome {
-            Outcome::Results(results) | Outcome::Unchecked(results) if is_stale(&results) => Ok(()),
-            Outcome::Results(results) => show(results),
-            Outcome::Unchecked(mut results) => {
-                ticket.swap_suspect(results.end.take_if(|end| end.is_err()).and_then(Result::err));
-                show(results)
-            }
-            Outcome::Verdict(damage) => ticket
-                .swap_suspect(None)
-                .map_or(Ok(()), |error| show(Results::failure(damage.unwrap_or(error)))),
-            Outcome::Oversized(packed) => {
-                let flush = |results: &mut _| {
-                    show(std::mem::take(results))
-                        .map_or_else(ControlFlow::Break, ControlFlow::Continue)
-                };
-                match engine.solve_alone(digest, input, Source::Packed(packed), flush) {
-                    ControlFlow::Continue(last) => show(last),
-                    ControlFlow::Break(error) => Err(error),
-                }
-            }
-        }
+        sink(Part { input: &state.input, output, work, end })
     }
 }

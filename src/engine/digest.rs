@@ -7,7 +7,10 @@ use crate::error::InputError;
 use crate::game::{Cases, Game, Move};
 use crate::nimber::Nimber;
 
-/// Turns solved cases into what the caller wants of them. It runs on the workers, in any order.
+/// Turns solved cases into what the caller wants of them, such as lines of text.
+///
+/// It runs on the workers, while the cases are still in their caches. Only its outputs go back to
+/// the caller's thread, in order.
 pub trait Digest: Sync {
     /// What the caller attaches to each input, such as its name.
     type Input: Send + Sync;
@@ -17,7 +20,7 @@ pub trait Digest: Sync {
     /// Adds a batch to an output, which holds only earlier cases of the same input.
     fn absorb(&self, input: &Self::Input, batch: &Batch<'_>, output: &mut Self::Output);
 
-    /// The bytes that an output holds, by which the engine bounds its memory.
+    /// How much memory an output holds. The engine limits the total of those that wait for their turn.
     fn weigh(output: &Self::Output) -> usize;
 
     /// Whether batches should come with winning moves.
@@ -25,14 +28,15 @@ pub trait Digest: Sync {
         false
     }
 
-    /// Sees the decoded text of an input, in order. It holds up the input's other blocks.
+    /// Sees the decoded text of an input, piece by piece and in order. To keep that order it runs
+    /// in the serial step, so the input's later blocks wait for it.
     fn watch(&self, _input: &Self::Input, _text: Text<'_>) {}
 }
 
 /// A piece of an input's text. See [`Digest::watch`].
 #[derive(Clone, Copy, Debug)]
 pub enum Text<'a> {
-    /// What comes before the first case. If it comes again, the input has been started afresh.
+    /// What comes before the first case.
     Start {
         /// The input's game.
         game: &'static dyn Game,
@@ -80,11 +84,11 @@ pub struct Work {
     pub bytes: u64,
     /// Cases solved.
     pub cases: u64,
-    /// Reading and unpacking the inputs that a worker takes alone.
+    /// Reading and unpacking the small inputs, which the workers do.
     pub unpack: Duration,
     /// Turning text into numbers, with the page faults of a mapped file.
     pub scan: Duration,
-    /// Finding where the cases start: the serial stage.
+    /// Finding where the cases start, which is done for one block at a time.
     pub split: Duration,
     /// Checking and solving the cases.
     pub solve: Duration,

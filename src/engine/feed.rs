@@ -1,46 +1,50 @@
-//! Turns inputs into jobs: a block of a large input each, or many small inputs together.
+//! Turns inputs into jobs: one for each block of a large input, or one for many small inputs.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 use std::{fmt, io};
 
 use super::Engine;
-use super::deliver::{Outcome, Return, Returns, Ticket};
+use super::deliver::{InputState, Message, Messages};
 use super::digest::Digest;
 use super::job::{Job, Results};
-use crate::error::InputError;
-use crate::input::{Bytes, Packed, Source};
-use crate::workers::Window;
+use super::sequential::{SequentialJob, SmallInput};
+use crate::input::Source;
+use crate::suite::{Found, Member, Suite};
+use crate::workers::{Flush, Window};
 
-/// What an input weighs towards a job, beyond its bytes.
+/// Each input counts towards a job's size as this many bytes more than it has.
 const INPUT_OVERHEAD_BYTES: usize = 1 << 10;
-/// The most blocks of an input in memory that one worker takes alone. That is a full-size test, on
-/// which a second thread would spend more on fresh pages than it saves.
-const MOST_BLOCKS_ALONE: usize = 10;
-/// The largest packed input that one worker takes alone. A larger one is unpacked on the caller's
-/// thread, and solved on all the others.
-const MOST_PACKED_BYTES: u64 = 32 << 20;
-/// A worker gives a packed input back once its output holds this much.
-const MOST_HELD_BYTES: usize = 8 << 20;
-
-/// An input that one worker solves alone.
-pub enum Whole<'env> {
-    Bytes(Bytes<'env>),
-    Packed(Packed),
-    Failed(InputError),
-}
+/// The same for a compressed one, which holds a decoder while it waits.
+const PACKED_OVERHEAD_BYTES: usize = 16 << 10;
+/// An input in memory of up to this many blocks is small. That is a full-size test, on which a
+/// second thread would spend more on fresh pages than it saves.
+const MAX_SMALL_BLOCKS: usize = 10;
+/// A compressed input of up to this many bytes is small, so several are unpacked side by side. A
+/// larger one is unpacked on the caller's thread, and solved on all the others.
+const MAX_SMALL_PACKED_BYTES: u64 = 32 << 20;
+/// The range of bytes that stands for all of an input.
+const WHOLE: Range<u64> = 0..u64::MAX;
 
 /// Takes the inputs of [`Engine::run`], in the order in which their results are to come.
 pub struct Feed<'a, 'w, 'env, D: Digest, E> {
-    pub(super) engine: &'env Engine,
-    pub(super) digest: &'env D,
-    pub(super) window: &'a mut Window<'w, 'env, Returns<D>, E>,
-    /// Small inputs that will share the next job.
-    pub(super) gathered: Vec<(Arc<Ticket<D::Input>>, Whole<'env>)>,
-    pub(super) gathered_bytes: usize,
+    engine: &'env Engine,
+    digest: &'env D,
+    window: &'a mut Window<'w, 'env, Messages<D>, E>,
+    /// Small inputs that will share the next job, and their bytes.
+    small: Vec<(Arc<InputState<D::Input>>, SmallInput<'env>)>,
+    small_bytes: usize,
 }
 
-impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
+impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
+    pub(super) fn new(
+        engine: &'env Engine,
+        digest: &'env D,
+        window: &'a mut Window<'w, 'env, Messages<D>, E>,
+    ) -> Self {
+        Self { engine, digest, window, small: Vec::new(), small_bytes: 0 }
+    }
+
     /// Solves an input. One that could not be opened gets its error in its turn.
     ///
     /// # Errors
@@ -54,89 +58,81 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
     where
         'env: 'read,
     {
-        let ticket = Ticket::new(input);
+        let (state, block_bytes) = (InputState::new(input), self.engine.options.block_bytes.get());
         match source {
-            Err(error) => self.gather(ticket, Whole::Failed(error.into()), 0),
-            Ok(Source::Bytes(bytes))
-                if bytes.len() / MOST_BLOCKS_ALONE <= self.engine.options.block_bytes.get() =>
-            {
-                let len = bytes.len();
-                self.gather(ticket, Whole::Bytes(bytes), len)
+            Err(error) => self.push_small(state, SmallInput::Failed(error.into())),
+            Ok(Source::Bytes(bytes)) if bytes.len() / MAX_SMALL_BLOCKS <= block_bytes => {
+                self.push_small(state, SmallInput::Bytes(bytes))
             }
-            Ok(Source::Packed(packed)) if packed.len_hint() <= MOST_PACKED_BYTES => {
-                let len = packed.len_hint() as usize;
-                self.gather(ticket, Whole::Packed(packed), len)
+            Ok(Source::Packed(packed)) if packed.len_hint() <= MAX_SMALL_PACKED_BYTES => {
+                self.push_small(state, SmallInput::Packed(packed))
             }
-            Ok(source) => self.push_blocks(ticket, source, 0..u64::MAX),
+            Ok(source) => self.push_blocks(state, source, WHOLE),
         }
     }
 
-    /// Solves only the cases that end in the blocks that start in `part`, and just counts those
-    /// before. Ranges that follow one another, from 0 to `u64::MAX`, solve each case once.
+    /// Solves every input of a set of tests. `label` makes what is attached to each.
     ///
     /// # Errors
     ///
     /// The sink's error.
-    pub fn push_part(
-        &mut self,
-        input: D::Input,
-        bytes: Bytes<'env>,
-        part: Range<u64>,
-    ) -> Result<(), E> {
-        self.push_blocks(Ticket::new(input), Source::Bytes(bytes), part)
-    }
-
-    /// Delivers the results of every input so far.
-    ///
-    /// # Errors
-    ///
-    /// The sink's error.
-    pub fn settle(&mut self) -> Result<(), E> {
-        let job = self.take_gathered();
-        self.window.finish_with(job)
-    }
-
-    fn gather(
-        &mut self,
-        ticket: Arc<Ticket<D::Input>>,
-        whole: Whole<'env>,
-        len: usize,
-    ) -> Result<(), E> {
-        if self.gathered_bytes >= self.engine.options.block_bytes.get() {
-            self.submit_gathered()?;
-        }
-        self.gathered_bytes += INPUT_OVERHEAD_BYTES + len;
-        self.gathered.push((ticket, whole));
-        Ok(())
-    }
-
-    fn submit_gathered(&mut self) -> Result<(), E> {
-        if self.gathered.is_empty() {
-            return Ok(());
-        }
-        let job = self.take_gathered();
-        self.window.submit(job)
-    }
-
-    fn take_gathered(&mut self) -> Box<dyn FnOnce() -> Returns<D> + Send + 'env> {
-        let (engine, digest) = (self.engine, self.digest);
-        let gathered = std::mem::take(&mut self.gathered);
-        self.gathered_bytes = 0;
-        Box::new(move || {
-            let mut held = 0;
-            let solve = |(ticket, whole): (Arc<Ticket<D::Input>>, _)| {
-                let outcome = solve_whole(engine, digest, &ticket.input, whole, held);
-                let one = Return(ticket, outcome);
-                held += one.weight();
-                one
-            };
-            gathered.into_iter().map(solve).collect()
+    pub fn push_all(&mut self, tests: &Suite, mut label: impl FnMut(Member) -> D::Input) -> Result<(), E> {
+        tests.walk_inputs(|found| match found {
+            Found::Pause => self.deliver_all(),
+            found => match found.into_input() {
+                Some((ref member @ Member { part: Some(ref part), .. }, Ok(source))) => {
+                    self.push_blocks(InputState::new(label(member.clone())), source, part.clone())
+                }
+                Some((member, source)) => self.push(label(member), source),
+                None => Ok(()),
+            },
         })
     }
 
+    /// Solves the inputs so far, and delivers their results.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn deliver_all(&mut self) -> Result<(), E> {
+        let job = self.take_small_job();
+        self.window.finish_with(job)
+    }
+
+    fn push_small(&mut self, state: Arc<InputState<D::Input>>, input: SmallInput<'env>) -> Result<(), E> {
+        if self.small_bytes >= self.engine.options.block_bytes.get() {
+            self.submit_small()?;
+        }
+        self.small_bytes += match &input {
+            SmallInput::Bytes(bytes) => INPUT_OVERHEAD_BYTES + bytes.len(),
+            SmallInput::Packed(packed) => PACKED_OVERHEAD_BYTES + packed.len_hint() as usize,
+            SmallInput::Failed(_) => INPUT_OVERHEAD_BYTES,
+        };
+        self.small.push((state, input));
+        Ok(())
+    }
+
+    fn submit_small(&mut self) -> Result<(), E> {
+        if self.small.is_empty() {
+            return Ok(());
+        }
+        let job = self.take_small_job();
+        self.window.submit_flushing(job)
+    }
+
+    fn take_small_job(
+        &mut self,
+    ) -> impl FnOnce(Flush<'_, Messages<D>>) -> Messages<D> + Send + use<'env, 'a, 'w, D, E> + 'env {
+        let (engine, digest, inputs) = (self.engine, self.digest, std::mem::take(&mut self.small));
+        self.small_bytes = 0;
+        move |flush| SequentialJob::run(engine, digest, inputs, flush)
+    }
+
+    /// Submits a job for each block of an input. Only the blocks that start in `part` have their
+    /// cases solved. Those before it are split too, as that is how the part's first case is found.
     fn push_blocks<'read>(
         &mut self,
-        ticket: Arc<Ticket<D::Input>>,
+        state: Arc<InputState<D::Input>>,
         source: Source<'env, 'read>,
         part: Range<u64>,
     ) -> Result<(), E>
@@ -145,75 +141,41 @@ impl<'env, D: Digest, E> Feed<'_, '_, 'env, D, E> {
     {
         let (engine, digest) = (self.engine, self.digest);
         match &source {
-            Source::Stream(stream) if stream.is_dry() => self.settle()?,
-            _ => self.submit_gathered()?,
+            // Whoever writes this input may be waiting for the answers to the earlier ones.
+            Source::Stream(stream) if stream.is_dry() => self.deliver_all()?,
+            _ => self.submit_small()?,
         }
-        let (game, splitter, mut blocks) = match engine.open(digest, &ticket.input, source) {
+        let (game, splitter, mut blocks) = match engine.open(digest, &state.input, source) {
             Ok(opened) => opened,
-            Err(error) => return self.gather(ticket, Whole::Failed(error), 0),
+            Err(error) => return self.push_small(state, SmallInput::Failed(error)),
         };
-        let outcome = if blocks.has_checksum() { Outcome::Unchecked } else { Outcome::Results };
-        // The splitter goes from each block's job to the next one's.
-        let (first_sender, mut receiver) = crossbeam_channel::bounded(1);
-        first_sender.send(splitter).expect("the receiver is at hand");
-        let mut offset = 0;
-        while !ticket.has_ended() {
+        // A channel between each two jobs carries the splitter from the earlier to the later.
+        let (to_first, mut from_previous) = crossbeam_channel::bounded(1);
+        to_first.send(splitter).expect("the receiver is at hand");
+        let (mut offset, mut is_last) = (0, false);
+        while !is_last && !state.has_ended() {
             let block = blocks.next();
             let (is_first, only_counts) = (offset == 0, !part.contains(&offset));
             offset += block.len() as u64;
-            let is_last = block.end.is_some() || offset >= part.end;
-            let (sender, next_receiver) = crossbeam_channel::bounded(1);
-            let receiver = std::mem::replace(&mut receiver, next_receiver);
-            let ticket = ticket.clone();
+            is_last = block.end.is_some() || offset >= part.end;
+            let (to_next, from_this) = crossbeam_channel::bounded(1);
+            let (from_previous, state) = (std::mem::replace(&mut from_previous, from_this), state.clone());
             let job = move || {
                 let mut results = Results::default();
-                let (take, pass) =
-                    (|| receiver.recv().ok(), |splitter| drop(sender.send(splitter)));
-                let job = Job { only_counts, ..engine.job(game, digest, &ticket.input) };
-                job.run(block, receiver.try_recv().ok(), take, pass, &mut results);
+                let job = Job { only_counts, ..engine.job(game, digest, &state.input) };
+                let await_splitter = || from_previous.recv().ok();
+                let pass_splitter = |splitter| drop(to_next.send(splitter));
+                job.run(block, from_previous.try_recv().ok(), await_splitter, pass_splitter, &mut results);
                 results.end = results.end.or(is_last.then_some(Ok(game)));
-                vec![Return(ticket, outcome(results))]
+                vec![Message::Results(state, results)]
             };
             if blocks.is_dry() || (is_first && is_last) {
-                self.window.finish_with(job)?;
+                self.window.finish_with(|_| job())?;
             } else {
-                self.window.submit_light(job)?;
-            }
-            if is_last {
-                break;
+                self.window.submit_short(job)?;
             }
         }
-        if !blocks.has_checksum() {
-            return Ok(());
-        }
-        let verdict = Outcome::Verdict(blocks.damage());
-        self.window.submit(move || vec![Return(ticket, verdict)])
-    }
-}
-
-/// Solves an input of a job that already holds `held` bytes of output.
-fn solve_whole<D: Digest>(
-    engine: &Engine,
-    digest: &D,
-    input: &D::Input,
-    whole: Whole<'_>,
-    held: usize,
-) -> Outcome<D::Output> {
-    let (source, packed) = match whole {
-        Whole::Failed(error) => return Outcome::Results(Results::failure(error)),
-        Whole::Bytes(bytes) => (Source::Bytes(bytes), None),
-        Whole::Packed(packed) if held > MOST_HELD_BYTES => return Outcome::Oversized(packed),
-        Whole::Packed(packed) => (Source::Packed(packed.clone()), Some(packed)),
-    };
-    let check_size = |results: &mut Results<D::Output>| match &packed {
-        Some(packed) if held + D::weigh(&results.output) > MOST_HELD_BYTES => {
-            ControlFlow::Break(Outcome::Oversized(packed.clone()))
-        }
-        _ => ControlFlow::Continue(()),
-    };
-    match engine.solve_alone(digest, input, source, check_size) {
-        ControlFlow::Continue(results) => Outcome::Results(results),
-        ControlFlow::Break(oversized) => oversized,
+        self.window.submit_result(vec![Message::Closed(state, blocks.damage())])
     }
 }
 

@@ -3,12 +3,13 @@
 //! One thread takes a block through all three, so its numbers never leave that core's cache.
 
 use std::cell::Cell;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::blocks::Block;
 use super::digest::{Batch, Digest, Text, Work};
 use super::numbers::{Buffers, Numbers};
-use super::split::{Boundary, Scanned, Sequel, Split, Splitter};
+use super::split::{Boundary, Scanned, BlockCases, Splitter};
 use crate::error::{CaseError, InputError, Violation};
 use crate::game::{Game, Method, Move, Solver};
 use crate::nimber::Nimber;
@@ -16,6 +17,7 @@ use crate::scan;
 use crate::scratch::with_solver;
 
 thread_local! {
+    /// Kept from block to block, to spare the allocations.
     static ANSWERS: Cell<Answers> = Cell::default();
 }
 
@@ -30,6 +32,7 @@ struct Answers {
 pub struct Results<O> {
     pub output: O,
     pub work: Work,
+    /// How the input ended, if it did so in these blocks.
     pub end: Option<Result<&'static dyn Game, InputError>>,
 }
 
@@ -51,9 +54,12 @@ pub struct Job<'a, D: Digest> {
 }
 
 impl<D: Digest> Job<'_, D> {
-    /// Adds a block to `results`. The `splitter` may be at hand already; if not, `await_splitter`
-    /// gives it, or `None` if an earlier block has failed. `pass_splitter` is called as early as
-    /// possible, and only if the input goes on.
+    /// Scans, splits and solves a block, and adds what comes of it to `results`.
+    ///
+    /// If the previous block has been split already, `splitter` is at hand, and a long case is then
+    /// scanned straight into its buffer. Otherwise `await_splitter` waits for it after the scan, and
+    /// gives `None` if an earlier block has failed. `pass_splitter` hands it to the next block's
+    /// job before any case is solved here, so that job waits as little as it can.
     pub fn run<'env>(
         &self,
         block: Block<'env>,
@@ -71,8 +77,8 @@ impl<D: Digest> Job<'_, D> {
         };
         self.digest.watch(self.input, Text::Block(&scanned.text));
         let (mut split, end) = timed(&mut results.work.split, || match splitter.split(scanned) {
-            (split, Sequel::End(end)) => (split, Some(end)),
-            (split, Sequel::More(splitter)) => {
+            (split, ControlFlow::Break(end)) => (split, Some(end)),
+            (split, ControlFlow::Continue(splitter)) => {
                 pass_splitter(splitter);
                 (split, None)
             }
@@ -85,9 +91,11 @@ impl<D: Digest> Job<'_, D> {
             }),
         };
         ANSWERS.set(answers);
-        // This may be what unmaps some text, which is part of the cost of reading it.
+        // Dropping the block may release mapped pages, which is part of the cost of reading them.
         timed(&mut results.work.scan, || drop(split));
-        results.end = solved.err().map(Err).or(end).map(|end| end.map(|()| self.game));
+        // A bad case comes before whatever the splitter found at the block's end.
+        let end = if solved.is_err() { Some(solved) } else { end };
+        results.end = end.map(|end| end.map(|()| self.game));
     }
 
     fn scan<'env>(
@@ -106,19 +114,22 @@ impl<D: Digest> Job<'_, D> {
                 Some(case) => case.write_after(write),
                 None => Numbers::with_room(room, self.number_buffers)?.write_after(write),
             };
-        if scan.padding.is_some() || end.is_some() {
+        // If a mapped file has been truncated, the rest of its last page reads as padding.
+        if scan.padding.is_present() {
             text.check_length()?;
         }
         Ok(Scanned { text, numbers, scan, end })
     }
 
+    /// Solves the cases that end in a block, and hands them to the digest.
     fn solve(
         &self,
-        &mut Split { start, ref mut straddling, ref inner, ref trail }: &mut Split<'_>,
+        cases: &mut BlockCases<'_>,
         solver: &mut dyn Solver,
         Answers { values, moves }: &mut Answers,
         results: &mut Results<D::Output>,
     ) -> Result<(), InputError> {
+        let &mut BlockCases { start, ref mut straddling, ref inner, ref recent_text } = cases;
         let spec = self.game.spec();
         let fail = |boundary: Boundary, error: CaseError| {
             let offsets = match error {
@@ -127,7 +138,7 @@ impl<D: Digest> Job<'_, D> {
                 }
                 _ => 0..spec.header.len(),
             };
-            trail.error(spec, boundary.place(offsets), error)
+            recent_text.error(spec, boundary.site(offsets), error)
         };
         let joined = timed(&mut results.work.solve, || straddling.as_slice(self.number_buffers))
             .map_err(|error| fail(start, error.into()))?;

@@ -1,30 +1,42 @@
-//! The one pipeline: scan in parallel, split in series, solve in parallel, collect in order.
+//! The pipeline that solves inputs of any size: scan in parallel, split in series, solve in
+//! parallel, and collect in order.
 //!
 //! Results and errors depend on an input's bytes alone: not on the threads, on the size of the
 //! blocks, or on whether it is mapped or streamed.
+//!
+//! [`Engine::for_each_case`] is the way in.
 
-mod alone;
+// An input passes through these in order: `feed` cuts it with `blocks` and submits a `job` for each
+// block, or a `sequential` job for several small inputs. A job scans its block into `numbers`, has
+// `split` find the cases, solves them and calls the `digest`. `deliver` hands the outputs on.
 mod blocks;
 mod deliver;
 mod digest;
+mod each_case;
 mod feed;
 mod job;
 mod numbers;
-mod preamble;
+mod recent_text;
+mod sequential;
 mod split;
-mod trail;
 
 use std::num::NonZeroUsize;
 
 pub use digest::{Batch, Digest, Part, Text, Work};
+pub use each_case::{Case, MapCases, Mapped};
 pub use feed::Feed;
-pub(crate) use preamble::starts_like_a_case;
 
+use crate::error::InputError;
 use crate::game::{Game, Method};
+use crate::input::Source;
 use crate::memory::Recycler;
+use crate::registry::GAMES;
 use crate::scratch;
 use crate::workers::Workers;
-use deliver::{Return, Returns};
+use blocks::Blocks;
+use deliver::{Deliverer, Message, Messages};
+use job::Job;
+use split::Splitter;
 
 /// How the engine reads and solves.
 #[derive(Clone, Debug)]
@@ -47,32 +59,19 @@ impl Options {
 
 /// Solves any number of inputs of any size, in bounded memory. Its threads and buffers stay warm
 /// from one run to the next, but the memory of a giant case is given back when its run ends.
-///
-/// ```
-/// use grundy::engine::{Engine, Options};
-/// use grundy::input::{Name, Source};
-/// use grundy::records::{Format, Records};
-/// use grundy::{registry::GAMES, workers::Workers};
-///
-/// let engine = Engine::new(Options::new(GAMES), Workers::all_cores());
-/// let mut text = Vec::new();
-/// engine.run(
-///     &Records::new(Format::Plain, GAMES),
-///     |part| {
-///         text.extend(part.output);
-///         part.end.transpose().map(drop)
-///     },
-///     |feed| feed.push(Name::stdin(), Ok(Source::Bytes(b"2 1 1\n1 1 2 2\n"[..].into()))),
-/// )?;
-/// assert_eq!(text, b"Malek\n");
-/// # Ok::<(), grundy::InputError>(())
-/// ```
 #[derive(Debug)]
 pub struct Engine {
     options: Options,
     workers: Workers,
     text_buffers: Recycler<u8>,
     number_buffers: numbers::Buffers,
+}
+
+/// An engine for the built-in games, with the fast method and a thread for each core.
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(Options::new(GAMES), Workers::all_cores())
+    }
 }
 
 impl Engine {
@@ -100,15 +99,15 @@ impl Engine {
         mut sink: impl FnMut(Part<'_, D>) -> Result<(), E>,
         inputs: impl FnOnce(&mut Feed<'_, '_, 'env, D, E>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let weigh = |returns: &Returns<D>| returns.iter().map(Return::weight).sum();
-        let deliver = |returns: Returns<D>| {
-            returns.into_iter().try_for_each(|one| one.deliver(self, digest, &mut sink))
+        let bytes_held = |messages: &Messages<D>| messages.iter().map(Message::bytes_held).sum();
+        let mut deliverer = Deliverer::default();
+        let deliver = |messages: Messages<D>| {
+            messages.into_iter().try_for_each(|message| deliverer.deliver(message, &mut sink))
         };
-        let end = self.workers.in_order(weigh, deliver, |window| {
-            let mut feed =
-                Feed { engine: self, digest, window, gathered: Vec::new(), gathered_bytes: 0 };
+        let end = self.workers.in_order(bytes_held, deliver, |window| {
+            let mut feed = Feed::new(self, digest, window);
             inputs(&mut feed)?;
-            feed.settle()
+            feed.deliver_all()
         });
         if self.number_buffers.has_held_giant() {
             self.number_buffers.clear();
@@ -116,5 +115,23 @@ impl Engine {
             self.workers.on_each_thread(scratch::drop_solvers);
         }
         end
+    }
+
+    /// Reads the start of an input, which tells its game.
+    fn open<'env: 'read, 'read, D: Digest>(
+        &self,
+        digest: &D,
+        input: &D::Input,
+        source: Source<'env, 'read>,
+    ) -> Result<(&'static dyn Game, Splitter<'env>, Blocks<'env, 'read>), InputError> {
+        let (games, block_bytes) = (&self.options.games, self.options.block_bytes.get());
+        let watch = |text: Text<'_>| digest.watch(input, text);
+        let (preamble, blocks) = Blocks::open(source, games, block_bytes, &self.text_buffers, watch)?;
+        Ok((preamble.game, Splitter::new(&preamble), blocks))
+    }
+
+    fn job<'a, D: Digest>(&'a self, game: &'static dyn Game, digest: &'a D, input: &'a D::Input) -> Job<'a, D> {
+        let (method, number_buffers) = (self.options.method, &self.number_buffers);
+        Job { game, method, digest, input, number_buffers, only_counts: false }
     }
 }

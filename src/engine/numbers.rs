@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::memory::{GIANT_CASE_LEN, OutOfMemory, Recycled, Recycler};
 
-/// Where the buffers come from. Those for whole cases are kept apart, so that only a few ever
-/// touch that much memory.
+/// Where the buffers come from. Those for long cases have a pool of their own. In a shared pool
+/// every buffer would sooner or later serve a long case, and keep that size.
 #[derive(Debug, Default)]
 pub struct Buffers {
     for_blocks: Recycler<u32>,
@@ -42,7 +42,7 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// None yet, with room for `room`.
+    /// No numbers, in a buffer with room for `room`.
     pub fn with_room(room: usize, buffers: &Buffers) -> Result<Self, OutOfMemory> {
         Ok(Self { buffer: Arc::new(buffers.take(room)?), range: 0..0 })
     }
@@ -58,8 +58,8 @@ impl Numbers {
         Self { buffer: self.buffer.clone(), range: start..start + len }
     }
 
-    /// The numbers that `write` puts into the room after these, of which it returns the count.
-    /// The buffer must not be shared yet.
+    /// Lets `write` fill the room after these numbers and return how many it wrote. Gives the new
+    /// numbers. No other [`Numbers`] may share the buffer yet.
     pub fn write_after(&mut self, write: impl FnOnce(&mut [u32]) -> usize) -> Self {
         let (buffer, end) =
             (Arc::get_mut(&mut self.buffer).expect("it is not shared"), self.range.end);
@@ -108,6 +108,7 @@ impl Pieces {
         self.pieces.iter().flat_map(Numbers::as_slice).nth(index).copied()
     }
 
+    /// Appends numbers. Those that follow the last piece in its own buffer only lengthen it.
     pub fn push(&mut self, numbers: Numbers) {
         self.len += numbers.range.len();
         match self.pieces.last_mut() {

@@ -1,15 +1,33 @@
-//! The one serial step: hops from header to header through the scanned numbers.
+//! Finds where each case starts.
+//!
+//! A header looks just like an edge, so a case cannot be recognised in the middle of a file. The
+//! only way is to count from the start: read a header, skip as many items as it declares, and land
+//! on the next header. Each block therefore needs to know where the block before it left off. That
+//! knowledge is the [`Splitter`], which each block's job takes from the one before and passes on.
+//! It looks at one number a case, so the wait for it is short.
+//!
+//! Take three forests, whose numbers the scanner has found in two blocks:
+//!
+//! ```text
+//! block 1:  2 1  1 2 | 3 2  1 2
+//! block 2:  2 3 | 5 0
+//! ```
+//!
+//! In block 1 the header `2 1` declares one edge, so the first case is 2 + 2 = 4 numbers long. It
+//! lies wholly in the block. The next header, `3 2`, calls for 6 numbers and only 4 are left, so
+//! they stay in the splitter as its *unfinished* case. In block 2 the splitter completes that case
+//! with `2 3`; it is the block's *straddling* case. Then it finds `5 0`. Block 1's job solves the
+//! first case, and block 2's the other two: a case belongs to the block in which it ends.
 
 use std::io;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::numbers::{Buffers, Numbers, Pieces};
-use super::preamble::Preamble;
-use super::trail::{Passage, Place, Trail};
+use super::recent_text::{ErrorSite, PlacedText, RecentText};
 use crate::error::{BadWord, Counted, InputError, TestFault};
-use crate::game::{MOST_ITEMS, Spec};
+use crate::game::{MOST_ITEMS, Preamble, Spec};
 use crate::input::Bytes;
-use crate::scan::Scan;
+use crate::scan::{Padding, Scan};
 
 /// A block after its scan.
 #[derive(Debug)]
@@ -28,34 +46,35 @@ pub struct Boundary {
     pub cases: u64,
     /// The index of the number after it.
     pub number: u64,
-    /// The first numbers of the last two cases that were the first in a stretch, the older first.
-    landmarks: [u64; 2],
+    /// The last two boundaries that were the first after a multiple of [`Self::STRETCH`] numbers,
+    /// the older first. An error searches for its cause from the older one, and the text before
+    /// that is dropped. Unlike the start of a block, it is the same however the input is cut.
+    checkpoints: [u64; 2],
 }
 
 impl Boundary {
-    /// An error looks about this many numbers back for its cause, so a stream can forget the rest.
     const STRETCH: u64 = 1 << 16;
 
     /// The boundary after the next case, which has `len` numbers.
     #[inline]
     pub fn after(self, len: usize) -> Self {
-        let (number, mut landmarks) = (self.number + len as u64, self.landmarks);
-        if number ^ self.number >= Self::STRETCH {
-            landmarks = [landmarks[1], number];
+        let (number, mut checkpoints) = (self.number + len as u64, self.checkpoints);
+        if number / Self::STRETCH != self.number / Self::STRETCH {
+            checkpoints = [checkpoints[1], number];
         }
-        Self { cases: self.cases + 1, number, landmarks }
+        Self { cases: self.cases + 1, number, checkpoints }
     }
 
-    /// The numbers at these offsets in the next case.
-    pub fn place(self, offsets: Range<usize>) -> Place {
+    /// The site of a fault in the numbers at these offsets in the next case.
+    pub fn site(self, offsets: Range<usize>) -> ErrorSite {
         let numbers = self.number + offsets.start as u64..self.number + offsets.end as u64;
-        Place { case: Some(self.cases + 1), numbers, lookback: self.landmarks[0] }
+        ErrorSite { case: Some(self.cases + 1), numbers, search_from: self.checkpoints[0] }
     }
 }
 
 /// The cases that end in one block.
 #[derive(Debug)]
-pub struct Split<'a> {
+pub struct BlockCases<'a> {
     /// Where the first of them starts.
     pub start: Boundary,
     /// A case that earlier blocks began, if one ends here.
@@ -63,15 +82,11 @@ pub struct Split<'a> {
     /// The cases after it, which lie wholly in this block.
     pub inner: Option<Numbers>,
     /// Their text.
-    pub trail: Trail<'a>,
+    pub recent_text: RecentText<'a>,
 }
 
-/// What follows a block.
-#[derive(Debug)]
-pub enum Sequel<'a> {
-    More(Splitter<'a>),
-    End(Result<(), InputError>),
-}
+/// The splitter for the next block, or else how the input has ended.
+pub type Next<'a> = ControlFlow<Result<(), InputError>, Splitter<'a>>;
 
 /// How far an input has been split. Each block's job takes it from the one before.
 #[derive(Debug)]
@@ -83,9 +98,8 @@ pub struct Splitter<'a> {
     /// The numbers of that case so far.
     unfinished: Pieces,
     line: u64,
-    /// The line and byte of the first padding.
-    padding: Option<(u64, u8)>,
-    trail: Trail<'a>,
+    padding: Padding,
+    recent_text: RecentText<'a>,
 }
 
 impl<'a> Splitter<'a> {
@@ -96,52 +110,50 @@ impl<'a> Splitter<'a> {
             boundary: Boundary::default(),
             unfinished: Pieces::default(),
             line: preamble.line,
-            padding: None,
-            trail: Trail::new(preamble.odd_line),
+            padding: Padding::default(),
+            recent_text: RecentText::new(preamble.odd_line),
         }
     }
 
-    /// Takes the next block.
-    pub fn split(mut self, block: Scanned<'a>) -> (Split<'a>, Sequel<'a>) {
+    /// Takes the next block, and gives the cases that end in it.
+    pub fn split(mut self, block: Scanned<'a>) -> (BlockCases<'a>, Next<'a>) {
         let Scanned { text, numbers, scan, end } = block;
-        let mut split = Split {
+        let mut split = BlockCases {
             start: self.boundary,
             straddling: Pieces::default(),
             inner: None,
-            trail: Trail::default(),
+            recent_text: RecentText::default(),
         };
-        if let Some((line, byte)) = self.padding
-            && (scan.numbers > 0 || scan.bad_word.is_some())
-        {
-            return (split, Sequel::End(Err(self.word_error(line, BadWord::Binary(byte)))));
+        let has_word = scan.numbers > 0 || scan.bad_word.is_some();
+        if has_word && let Err((line, word)) = self.padding.allow_word() {
+            return (split, ControlFlow::Break(Err(self.word_error(line, word))));
         }
         if scan.numbers > 0 {
             let (first_number, first_line) = (self.numbers_seen(), self.line);
-            self.trail.push(Passage { text, first_number, first_line });
-            self.hop(numbers, &mut split);
+            self.recent_text.push(PlacedText { text, first_number, first_line });
+            self.find_cases(numbers, &mut split);
         }
         if self.boundary.cases > split.start.cases {
-            split.trail = self.trail.clone();
-            self.trail.forget_before(self.boundary.landmarks[0]);
+            split.recent_text = self.recent_text.clone();
+            self.recent_text.forget_before(self.boundary.checkpoints[0]);
         }
-        if let Some(padding) = scan.padding {
-            self.padding.get_or_insert((self.line + padding.line_ends, padding.byte));
-        }
+        self.padding.note_later(scan.padding, self.line);
         self.line += scan.line_ends;
 
-        let outcome = self.check_unfinished().and_then(|()| match (scan.bad_word, end) {
-            (Some(word), _) => Err(self.word_error(self.line, word)),
-            (None, Some(Err(error))) => Err(error.into()),
-            (None, Some(Ok(()))) => self.check_end().map(Some),
-            (None, None) => Ok(None),
-        });
-        (split, outcome.transpose().map_or(Sequel::More(self), Sequel::End))
+        let end = match (self.check_unfinished(), scan.bad_word, end) {
+            (Err(error), ..) => Err(error),
+            (Ok(()), Some(word), _) => Err(self.word_error(self.line, word)),
+            (Ok(()), None, Some(Err(error))) => Err(error.into()),
+            (Ok(()), None, Some(Ok(()))) => self.check_end(),
+            (Ok(()), None, None) => return (split, ControlFlow::Continue(self)),
+        };
+        (split, ControlFlow::Break(end))
     }
 
     /// Moves the cases that `numbers` finishes to `split`, and keeps what is left.
-    fn hop(&mut self, mut numbers: Numbers, split: &mut Split<'a>) {
+    fn find_cases(&mut self, mut numbers: Numbers, split: &mut BlockCases<'a>) {
         if self.unfinished.len() > 0 {
-            // The header may itself be incomplete, and say how long the case is only with these.
+            // The case's length is in its header, so the header is completed first.
             let header = self.spec.header.len().saturating_sub(self.unfinished.len());
             self.unfinished.push(numbers.take(header));
             let missing =
@@ -163,8 +175,8 @@ impl<'a> Splitter<'a> {
         self.unfinished.push(numbers);
     }
 
-    /// The numbers of the unfinished case, if it is a long one, with `room` after them.
-    /// A block that is scanned to there need not be copied later.
+    /// If the unfinished case is a long one: its numbers so far, with `room` free after them. The
+    /// next block can be scanned straight into that room, which spares copying it there later.
     pub fn long_case(&mut self, room: usize, buffers: &Buffers) -> Option<&mut Numbers> {
         let len = self.unfinished_case_len().filter(|&len| len > room / 4)?;
         // Growing in steps keeps memory in line with the numbers present, whatever a header claims.
@@ -186,25 +198,26 @@ impl<'a> Splitter<'a> {
         self.unfinished.get(self.spec.item_count_at)
     }
 
+    /// Whether all the cases that the input declares have been found.
     fn is_complete(&self) -> bool {
         self.declared == Some(self.boundary.cases)
     }
 
     /// Refuses a case that should not be there at all, without waiting for its end.
     fn check_unfinished(&self) -> Result<(), InputError> {
-        let place = self.boundary.place(0..1);
-        let (place, fault) = match self.unfinished_items() {
+        let site = self.boundary.site(0..1);
+        let (site, fault) = match self.unfinished_items() {
             _ if self.is_complete() && self.unfinished.len() > 0 => (
-                Place { case: None, ..place },
+                ErrorSite { case: None, ..site },
                 TestFault::ExtraData { declared: self.boundary.cases },
             ),
             Some(found) if found > MOST_ITEMS => (
-                place,
+                site,
                 TestFault::PastLimit { found, limit: MOST_ITEMS, noun: self.spec.item_noun },
             ),
             _ => return Ok(()),
         };
-        Err(self.trail.error(self.spec, place, fault))
+        Err(self.recent_text.error(self.spec, site, fault))
     }
 
     fn check_end(&self) -> Result<(), InputError> {
@@ -224,13 +237,43 @@ impl<'a> Splitter<'a> {
             _ => return Ok(()),
         };
         let last_number = self.numbers_seen().saturating_sub(1)..self.numbers_seen();
-        let place = Place { numbers: last_number, ..self.boundary.place(0..0) };
-        let error = self.trail.error(spec, place, TestFault::CutShort { expected, found });
+        let site = ErrorSite { numbers: last_number, ..self.boundary.site(0..0) };
+        let error = self.recent_text.error(spec, site, TestFault::CutShort { expected, found });
         Err(InputError { line: error.line.or(Some(self.line)), ..error })
     }
 
     fn word_error(&self, line: u64, word: BadWord) -> InputError {
         let case = (!self.is_complete()).then_some(self.boundary.cases + 1);
         InputError { line: Some(line), case, ..word.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::registry::GAMES;
+    use crate::scan;
+
+    #[test]
+    fn the_example_of_this_module_is_split_as_it_says() {
+        let preamble = Preamble::read(b"3\n2 1\n", true, GAMES).unwrap().unwrap();
+        let buffers = Buffers::default();
+        let scanned = |text: &'static [u8], end| {
+            let mut scan = Scan::default();
+            let mut room = Numbers::with_room(scan::capacity(text.len()), &buffers).unwrap();
+            let numbers = room.write_after(|room| {
+                scan = scan::scan(text, room);
+                scan.numbers
+            });
+            Scanned { text: text.into(), numbers, scan, end }
+        };
+        let (first, next) = Splitter::new(&preamble).split(scanned(b"2 1 1 2 3 2 1 2", None));
+        assert_eq!(first.inner.unwrap().as_slice(), [2, 1, 1, 2]);
+
+        let splitter = next.continue_value().unwrap();
+        let (mut second, next) = splitter.split(scanned(b" 2 3 5 0", Some(Ok(()))));
+        assert_eq!(second.straddling.as_slice(&buffers).unwrap(), [3, 2, 1, 2, 2, 3]);
+        assert_eq!(second.inner.unwrap().as_slice(), [5, 0]);
+        assert!(matches!(next, ControlFlow::Break(Ok(()))));
     }
 }

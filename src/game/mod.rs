@@ -5,16 +5,21 @@
 
 mod explain;
 mod generate;
+mod lines;
+mod preamble;
 mod raw_rules;
 mod shrink;
 mod solve;
 mod spec;
 mod statement;
 
+use std::any::{Any, TypeId};
 use std::fmt::Debug;
 
 pub use explain::*;
 pub use generate::*;
+pub(crate) use lines::ExpectedLines;
+pub(crate) use preamble::{Preamble, starts_like_a_case};
 pub use raw_rules::{RawGame, RawMove, RawRules};
 pub use shrink::*;
 pub use solve::{Method, Move, Refusal, Solve, Solver};
@@ -22,6 +27,24 @@ pub use spec::{CaseCount, Cases, MOST_ITEMS, Spec};
 pub use statement::*;
 
 /// An impartial game, with everything that the commands need of it.
-pub trait Game: Solve + RawRules + Statement + Generate + Explain + Shrink + Debug + Sync {}
+pub trait Game: Solve + RawRules + Statement + Generate + Explain + Shrink + Any + Debug + Sync {}
 
-impl<G: Solve + RawRules + Statement + Generate + Explain + Shrink + Debug + Sync> Game for G {}
+impl<G> Game for G where
+    G: Solve + RawRules + Statement + Generate + Explain + Shrink + Any + Debug + Sync
+{
+}
+
+/// Tells games apart. Their names do not, as a caller's own game may have the name of one of ours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GameId {
+    type_id: TypeId,
+    /// Where the game lies, if it has data that could differ between two of its type.
+    address: Option<usize>,
+}
+
+impl GameId {
+    pub fn of(game: &'static dyn Game) -> Self {
+        let address = (size_of_val(game) > 0).then(|| std::ptr::from_ref(game).addr());
+        Self { type_id: (game as &dyn Any).type_id(), address }
+    }
+}

@@ -1,12 +1,13 @@
 //! Holds unpacked data to what its container says of it, and words the errors.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read};
 
 use crc32fast::Hasher;
 
 use crate::error::{ReadError, copy_io_error};
 
-/// A reader whose errors name the format. Once it has failed, it fails alike for ever.
+/// A reader whose errors name the format. After an error, every later read gives that error again,
+/// so a caller that reads on to find damage still finds it.
 #[derive(Debug)]
 pub struct Checked<R> {
     reader: R,
@@ -17,7 +18,7 @@ pub struct Checked<R> {
     failure: Option<io::Error>,
 }
 
-impl<R: Read> Checked<R> {
+impl<R> Checked<R> {
     pub fn new(format: &'static str, reader: R) -> Self {
         Self { reader, format, left: None, crc: None, failure: None }
     }
@@ -32,8 +33,9 @@ impl<R: Read> Checked<R> {
         Self { crc: Some((Hasher::new(), crc)), ..self }
     }
 
-    fn read_and_check(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.reader.read(buffer)?;
+    /// Takes account of the next bytes, or of the end if there are none.
+    fn check(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let len = bytes.len();
         if let Some(left) = &mut self.left {
             let excess = || io::Error::other("more bytes than it declares");
             *left = left.checked_sub(len as u64).ok_or_else(excess)?;
@@ -42,12 +44,24 @@ impl<R: Read> Checked<R> {
             }
         }
         if let Some((hasher, expected)) = &mut self.crc {
-            hasher.update(&buffer[..len]);
+            hasher.update(bytes);
             if len == 0 && hasher.clone().finalize() != *expected {
                 return Err(io::Error::other("bad checksum"));
             }
         }
         Ok(len)
+    }
+}
+
+impl Checked<()> {
+    /// Checks all that `reader` holds where it lies, without copying it.
+    pub fn check_in_place(mut self, mut reader: impl BufRead) -> io::Result<()> {
+        loop {
+            match self.check(reader.fill_buf()?).map_err(|error| damage(self.format, error))? {
+                0 => return Ok(()),
+                len => reader.consume(len),
+            }
+        }
     }
 }
 
@@ -59,7 +73,8 @@ impl<R: Read> Read for Checked<R> {
         if buffer.is_empty() {
             return Ok(0);
         }
-        self.read_and_check(buffer).map_err(|error| match error.kind() {
+        let checked = self.reader.read(buffer).and_then(|len| self.check(&buffer[..len]));
+        checked.map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
             _ => {
                 let error = damage(self.format, error);

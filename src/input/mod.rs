@@ -2,6 +2,7 @@
 
 mod bytes;
 mod checked;
+mod codec;
 mod container;
 mod file;
 mod file_id;
@@ -11,7 +12,8 @@ mod source;
 
 pub use bytes::Bytes;
 pub(crate) use checked::{Checked, damage};
-pub(crate) use container::{Archive, Codec, Container, skip_zeros};
+pub(crate) use codec::{Codec, skip_zeros};
+pub(crate) use container::{Archive, Container};
 pub(crate) use file_id::FileId;
 pub use name::Name;
 pub(crate) use reader::Reader;

@@ -1,7 +1,7 @@
 //! The forms in which the engine takes an input.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,7 +10,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Bytes, Reader};
 
-/// The content of one input. `'env` outlives the workers' jobs; `'read` only the reading of it.
+/// The content of one input.
+///
+/// Bytes are shared with the workers, so they must live for `'env`, as long as the engine's run.
+/// A stream is read only on the caller's thread, and needs to live just for `'read`.
 #[derive(Debug)]
 pub enum Source<'env, 'read> {
     /// All of it is in memory, or mapped.
@@ -36,7 +39,7 @@ impl<'env: 'read, 'read> Source<'env, 'read> {
     pub fn into_stream(self) -> Stream<'read> {
         match self {
             Self::Bytes(bytes) => Stream::new(Reader::new(bytes)),
-            Self::Packed(packed) => packed.open(),
+            Self::Packed(mut packed) => packed.stream(),
             Self::Stream(stream) => stream,
         }
     }
@@ -59,17 +62,24 @@ impl<'env: 'read, 'read> Source<'env, 'read> {
     }
 }
 
+/// A reader that unpacks as it goes, and checks the data at its end.
+pub type Unpacker = Box<dyn Read + Send>;
+
 /// Content that can be unpacked from its start any number of times, on any thread.
-#[derive(Clone)]
 pub struct Packed {
     len_hint: u64,
-    open: Arc<dyn Fn() -> Stream<'static> + Send + Sync>,
+    open: Arc<dyn Fn() -> Unpacker + Send + Sync>,
+    /// A reader at the start, left by [`peek`](Self::peek) so that nothing is unpacked twice.
+    peeked: Option<Unpacker>,
 }
 
 impl Packed {
     /// Content of about `len_hint` bytes. A wrong hint costs only time.
-    pub fn new(len_hint: u64, open: impl Fn() -> Stream<'static> + Send + Sync + 'static) -> Self {
-        Self { len_hint, open: Arc::new(open) }
+    pub fn new<R: Read + Send + 'static>(
+        len_hint: u64,
+        open: impl Fn() -> R + Send + Sync + 'static,
+    ) -> Self {
+        Self { len_hint, open: Arc::new(move || Box::new(open())), peeked: None }
     }
 
     /// About how many bytes it holds.
@@ -77,9 +87,33 @@ impl Packed {
         self.len_hint
     }
 
-    /// Starts to unpack it.
-    pub fn open(&self) -> Stream<'static> {
-        (self.open)()
+    /// A reader from its start.
+    pub fn open(&mut self) -> Unpacker {
+        self.peeked.take().unwrap_or_else(|| (self.open)())
+    }
+
+    /// A stream from its start.
+    pub fn stream(&mut self) -> Stream<'static> {
+        Stream::new(self.open()).with_checksum()
+    }
+
+    /// Its first `len` bytes, or all if it has fewer. The next reader goes on from this one's work.
+    pub fn peek(&mut self, len: usize) -> io::Result<Vec<u8>> {
+        let (mut reader, mut head) = (self.open(), Vec::with_capacity(len));
+        reader.by_ref().take(len as u64).read_to_end(&mut head)?;
+        self.peeked = Some(Box::new(Cursor::new(head.clone()).chain(reader)));
+        Ok(head)
+    }
+
+    /// The same content, read through `wrap`.
+    pub fn map<R: Read + Send + 'static>(
+        self,
+        len_hint: u64,
+        wrap: impl Fn(Unpacker) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let peeked = self.peeked.map(|reader| Box::new(wrap(reader)) as Unpacker);
+        let open = self.open;
+        Self { peeked, ..Self::new(len_hint, move || wrap(open())) }
     }
 }
 
@@ -89,7 +123,7 @@ impl fmt::Debug for Packed {
     }
 }
 
-/// A reader, and a way to tell that it has run dry.
+/// A reader, and a way to tell whether its next read would wait for a writer.
 pub struct Stream<'a> {
     reader: Box<dyn Read + 'a>,
     is_dry: Rc<dyn Fn() -> bool + 'a>,

@@ -36,7 +36,7 @@ pub fn tests<E>(
             game.map(|game| File { test: Test { game, numbers, values }, has_count }),
         )
     };
-    engine.run(&Gather, sink, |feed| suite.feed(feed, |member| (member.name, false.into())))
+    engine.run(&Gather, sink, |feed| feed.push_all(suite, |member| (member.name, false.into())))
 }
 
 #[derive(Default)]

@@ -1,8 +1,14 @@
 //! Turns text into numbers, and validates every byte on the way.
+//!
+//! Nearly all text is digits, spaces and line ends, which `vector` reads many bytes at a time. It
+//! stops at anything else. `tokens`, which knows the whole grammar, then reads a short stretch one
+//! word at a time, and `vector` takes over again.
 
+mod padding;
 mod tokens;
 mod vector;
 
+pub use padding::Padding;
 pub use tokens::{LONGEST_WORD, Token, Tokens, number, settled_len};
 
 use fearless_simd::dispatch;
@@ -17,19 +23,10 @@ pub struct Scan {
     pub numbers: usize,
     /// How many line ends it passed.
     pub line_ends: u64,
-    /// The first padding, after which only blanks may come.
-    pub padding: Option<Padding>,
+    /// The first padding, with the count of line ends before it.
+    pub padding: Padding,
     /// What stopped it before the end of the text.
     pub bad_word: Option<BadWord>,
-}
-
-/// A NUL or Ctrl-Z.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Padding {
-    /// Which of them.
-    pub byte: u8,
-    /// How many line ends come before it.
-    pub line_ends: u64,
 }
 
 /// How long the output of [`scan`] must be for a text of `len` bytes.
@@ -64,21 +61,19 @@ pub fn scan(text: &[u8], numbers: &mut [u32]) -> Scan {
 pub fn scan_with(simd: SimdLevel, text: &[u8], numbers: &mut [u32]) -> Scan {
     assert!(numbers.len() >= capacity(text.len()));
     let (mut found, mut start) = (Scan::default(), 0);
-    while let Some(stretch) =
+    while let Some(stop) =
         dispatch!(simd.level, simd => vector::scan(simd, &text[start..], numbers, &mut found))
     {
-        let stretch = start + stretch;
-        let unread_digits =
-            text[start..stretch].iter().rev().take_while(|byte| byte.is_ascii_digit());
-        let mut tokens = Tokens::from_offset(text, stretch - unread_digits.count());
-        while tokens.offset() < stretch + vector::STRETCH || found.padding.is_some() {
-            match tokens.next() {
-                Some(token) if found.bad_word.is_none() => found.take(token, numbers),
-                _ => return found,
+        // The vector code may have stopped inside a number, which it has then not written.
+        let stop = start + stop;
+        let digits = text[start..stop].iter().rev().take_while(|byte| byte.is_ascii_digit());
+        let mut tokens = Tokens::from_offset(text, stop - digits.count());
+        // The vector code does not know the rule for padding, so it does not resume after any.
+        while tokens.offset() < stop + vector::STRETCH || found.padding.is_present() {
+            let Some(token) = tokens.next() else { return found };
+            if let Err((line_ends, word)) = found.take(token, numbers) {
+                return Scan { line_ends, bad_word: Some(word), ..found };
             }
-        }
-        if found.bad_word.is_some() {
-            break;
         }
         start = tokens.offset();
     }
@@ -86,23 +81,17 @@ pub fn scan_with(simd: SimdLevel, text: &[u8], numbers: &mut [u32]) -> Scan {
 }
 
 impl Scan {
-    fn take(&mut self, token: Token<'_>, numbers: &mut [u32]) {
-        match (token, self.padding) {
-            (Token::LineEnd, _) => self.line_ends += 1,
-            (Token::Padding(byte), _) => {
-                self.padding.get_or_insert(Padding { byte, line_ends: self.line_ends });
+    /// Takes one token. An error comes with the count of line ends before it.
+    fn take(&mut self, token: Token<'_>, numbers: &mut [u32]) -> Result<(), (u64, BadWord)> {
+        match token {
+            Token::LineEnd => self.line_ends += 1,
+            Token::Padding(byte) => self.padding.note(self.line_ends, byte),
+            Token::Word(word) => {
+                self.padding.allow_word()?;
+                numbers[self.numbers] = number(word).map_err(|word| (self.line_ends, word))?;
+                self.numbers += 1;
             }
-            (Token::Word(_), Some(padding)) => {
-                self.line_ends = padding.line_ends;
-                self.bad_word = Some(BadWord::Binary(padding.byte));
-            }
-            (Token::Word(word), None) => match number(word) {
-                Ok(value) => {
-                    numbers[self.numbers] = value;
-                    self.numbers += 1;
-                }
-                Err(bad_word) => self.bad_word = Some(bad_word),
-            },
         }
+        Ok(())
     }
 }

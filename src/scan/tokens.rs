@@ -31,7 +31,8 @@ impl<'a> Tokens<'a> {
         Self::from_offset(text, 0)
     }
 
-    /// The tokens from `offset` on. A CRLF that it divides counts as read.
+    /// The tokens from `offset` on. If that is between a CR and its LF, the LF is skipped, because
+    /// the CR has been counted as the line's end.
     pub(super) fn from_offset(text: &'a [u8], offset: usize) -> Self {
         Self { text, offset: offset + usize::from(divides_crlf(text, offset)) }
     }
@@ -92,9 +93,10 @@ fn divides_crlf(text: &[u8], offset: usize) -> bool {
     text[..offset].ends_with(b"\r") && text[offset..].starts_with(b"\n")
 }
 
-/// The longest start of `text` that reads the same whatever follows `text`.
+/// Where to cut `text` so that the part before the cut reads the same whatever follows `text`. That
+/// is at its last blank, since the word after that may go on.
 pub fn settled_len(text: &[u8]) -> usize {
-    // The margin is for a space that the end of the text divides.
+    // A blank must turn up within a word's length. The margin allows for one of several bytes.
     let earliest = text.len().saturating_sub(LONGEST_WORD + 8);
     match (earliest..text.len()).rfind(|&at| starts_blank(&text[at..])) {
         Some(at) => at - usize::from(divides_crlf(text, at)),

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::engine::starts_like_a_case;
-use crate::game::Game;
+use crate::game::{Game, starts_like_a_case};
 use crate::input::{Archive, Bytes, Container, Source, Stream};
 use crate::registry::GAMES;
 use crate::scan::{Token, Tokens};
@@ -121,20 +120,24 @@ fn is_binary(head: &[u8]) -> bool {
     text.iter().any(|&byte| byte < 7) || head.starts_with(b"!<arch>")
 }
 
+/// The first bytes of a source, and the same source with none of them used up.
 fn peek<'r>(source: Source<'static, 'r>) -> io::Result<(Bytes<'static>, Source<'static, 'r>)> {
-    let (head, rest) = match source {
+    let (head, is_whole, source) = match source {
         Source::Bytes(bytes) => {
             return Ok((bytes.slice(0..bytes.len().min(HEAD_LEN)), Source::Bytes(bytes)));
         }
-        Source::Packed(packed) => (read_head(&mut packed.open())?, Source::Packed(packed)),
+        Source::Packed(mut packed) => {
+            let head = Bytes::from(packed.peek(HEAD_LEN)?);
+            let is_whole = head.len() < HEAD_LEN;
+            (head, is_whole, Source::Packed(packed))
+        }
         Source::Stream(mut stream) => {
-            let head = read_head(&mut stream)?;
-            let again = Cursor::new(head.0.clone());
-            (head, Source::Stream(stream.map(|rest| again.chain(rest))))
+            let (head, is_whole) = read_head(&mut stream)?;
+            let again = Cursor::new(head.clone());
+            (head, is_whole, Source::Stream(stream.map(|rest| again.chain(rest))))
         }
     };
-    let (head, is_whole) = head;
-    Ok((head.clone(), if is_whole { Source::Bytes(head) } else { rest }))
+    Ok((head.clone(), if is_whole { Source::Bytes(head) } else { source }))
 }
 
 /// The first bytes of a stream, and whether they are all of it.
@@ -156,7 +159,7 @@ fn read_head(stream: &mut Stream<'_>) -> io::Result<(Bytes<'static>, bool)> {
     Ok((head.into(), is_whole))
 }
 
-/// Whether more bytes could not make `head` the start of another kind of file.
+/// Whether `head` is enough to tell text from a container, whatever bytes follow.
 fn is_telling(head: &[u8]) -> bool {
     let is_text = head.contains(&b'\n') || head.contains(&b'\r') || head.trim_ascii_end() != head;
     is_text || Container::of(head).is_some()

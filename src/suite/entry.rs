@@ -1,5 +1,7 @@
 //! A file that has been listed but not opened, and its place in the natural order.
 
+use std::cmp::Ordering;
+
 use super::claim::Claim;
 use super::layout::Layout;
 use super::names;
@@ -65,22 +67,27 @@ impl Entry {
         self.layout.key(self.name.as_bytes())
     }
 
-    /// Sorts as people count: `1`, `2`, `10`.
-    pub fn natural_key(&self) -> Vec<u8> {
-        let name = &self.name.as_bytes()[self.root_len..];
-        let mut key = Vec::with_capacity(2 * name.len() + 8);
-        for run in name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-            if run[0].is_ascii_digit() {
-                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-                key.extend([b'0', digits.len().try_into().unwrap_or(u8::MAX)]);
-                key.extend_from_slice(digits);
-            } else {
-                key.extend(run.iter().map(|&byte| if byte == b'/' { 1 } else { byte }));
-            }
-        }
-        // Leading zeros only break ties.
-        key.push(0);
-        key.extend_from_slice(name);
-        key
+    /// What sorts it as people count: `1`, `2`, `10`.
+    pub fn natural_key(&self) -> NaturalKey {
+        // Each byte becomes one character, so that names in any encoding sort by their bytes. The
+        // slash goes before them all, which keeps a folder's files together.
+        let character = |&byte: &u8| if byte == b'/' { '\0' } else { char::from(byte) };
+        NaturalKey(self.name.as_bytes()[self.root_len..].iter().map(character).collect())
+    }
+}
+
+/// A name whose numbers are compared by their values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NaturalKey(String);
+
+impl Ord for NaturalKey {
+    fn cmp(&self, other: &Self) -> Ordering {
+        alphanumeric_sort::compare_str(&self.0, &other.0)
+    }
+}
+
+impl PartialOrd for NaturalKey {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }

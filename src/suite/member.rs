@@ -22,7 +22,7 @@ pub struct Member {
     /// How much of the name is the path that it was found through.
     pub(super) root_len: usize,
     /// The bytes that are this shard's, if others take the rest.
-    pub(super) part: Option<Range<u64>>,
+    pub(crate) part: Option<Range<u64>>,
 }
 
 impl Member {

@@ -36,7 +36,6 @@ pub(crate) use on_disk::{FilesOnDisk, is_named_like_input};
 pub use pattern::{BadPattern, Pattern};
 pub use words::Role;
 
-use crate::engine::{Digest, Feed};
 use crate::game::Game;
 use crate::input::{Name, Source};
 use crate::shard::Shard;
@@ -133,7 +132,7 @@ impl Suite {
         Self { wants_answers: true, ..self }
     }
 
-    /// Lets the shards of [`feed`](Self::feed) divide the cases of a large plain file.
+    /// Lets the shards divide the cases of a large plain file.
     #[must_use]
     pub fn dividing_files(self) -> Self {
         Self { divides_files: true, ..self }
@@ -180,31 +179,8 @@ impl Suite {
         })
     }
 
-    /// Pushes what [`inputs`](Self::inputs) would visit to the engine, each as `label` makes it.
-    ///
-    /// # Errors
-    ///
-    /// The sink's error.
-    pub fn feed<D: Digest, E>(
-        &self,
-        feed: &mut Feed<'_, '_, '_, D, E>,
-        mut label: impl FnMut(Member) -> D::Input,
-    ) -> Result<(), E> {
-        self.walk_inputs(|found| {
-            if matches!(found, Found::Pause) {
-                return feed.settle();
-            }
-            let Some((mut member, source)) = found.into_input() else { return Ok(()) };
-            match (member.part.take(), source) {
-                (Some(part), Ok(Source::Bytes(bytes))) => {
-                    feed.push_part(label(member), bytes, part)
-                }
-                (_, source) => feed.push(label(member), source),
-            }
-        })
-    }
-
-    fn walk_inputs<E>(&self, mut visit: impl FnMut(Found<'_>) -> Result<(), E>) -> Result<(), E> {
+    /// Like [`walk`](Self::walk), for a job that needs only the inputs. It keeps the strangers.
+    pub(crate) fn walk_inputs<E>(&self, mut visit: impl FnMut(Found<'_>) -> Result<(), E>) -> Result<(), E> {
         let mut strangers = Vec::new();
         let mut visit = |found: Found<'_>| match found {
             Found::Stranger(name) => {
@@ -234,7 +210,8 @@ impl Suite {
 }
 
 impl<'r> Found<'r> {
-    fn into_input(self) -> Option<(Member, io::Result<Source<'static, 'r>>)> {
+    /// The input that it is, or that it stands for with an error.
+    pub(crate) fn into_input(self) -> Option<(Member, io::Result<Source<'static, 'r>>)> {
         match self {
             Self::Input(member, source) => Some((member, source)),
             // Any number of tests may be lost in it, so this is no fault of one test.

@@ -227,7 +227,7 @@ fn each_case(
         let fail = |error| Some(Error::Input(part.input.clone(), Box::new(error)));
         part.end.transpose().map(drop).map_err(fail)
     };
-    let outcome = engine.run(&Copies, sink, |feed| suite.feed(feed, |member| member.name));
+    let outcome = engine.run(&Copies, sink, |feed| feed.push_all(suite, |member| member.name));
     outcome.err().flatten().map_or(Ok(()), Err)
 }
 

@@ -161,7 +161,7 @@ fn run(
         }
         tick(part.work)
     };
-    engine.run(&digest, sink, |feed| suite.feed(feed, |member| member.name))?;
+    engine.run(&digest, sink, |feed| feed.push_all(suite, |member| member.name))?;
     Ok(Run { wall: start.elapsed(), work, checksum })
 }
 

@@ -52,7 +52,7 @@ pub fn reread(
         Ok::<_, Infallible>(())
     };
     let suite = suite.only(wanted.keys().copied());
-    let Ok(()) = engine.run(&Pick(wanted), collect, |feed| suite.feed(feed, |member| member.name));
+    let Ok(()) = engine.run(&Pick(wanted), collect, |feed| feed.push_all(suite, |member| member.name));
     outcomes
 }
 

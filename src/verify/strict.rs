@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::engine::Text;
 use crate::error::Counted;
-use crate::game::{CaseCount, Spec};
+use crate::game::{CaseCount, ExpectedLines, Spec};
 use crate::scan::{self, Token, Tokens};
 
 /// A way in which text departs from the exact layout, though it still reads as the same numbers.
@@ -78,21 +78,11 @@ impl fmt::Display for Flaw {
 pub struct Inspector {
     /// The first line with each kind of flaw.
     flaws: Vec<(u64, Flaw)>,
-    spec: Option<&'static Spec>,
+    /// `None` until the start of the input has told its game.
+    lines: Option<ExpectedLines>,
     line_ends: u64,
     numbers_on_line: u64,
     is_after_space: bool,
-    next_line: Line,
-    /// How many items the case at hand still has.
-    items_left: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Line {
-    Count,
-    #[default]
-    Header,
-    Item,
 }
 
 impl Inspector {
@@ -115,7 +105,7 @@ impl Inspector {
     }
 
     fn start(&mut self, spec: &'static Spec, lead: &[u8], count: &[u8]) {
-        *self = Self { spec: Some(spec), ..Self::default() };
+        self.lines = Some(ExpectedLines::at_header(spec));
         let (mut tokens, mut has_title, mut line_start) = (Tokens::new(lead), false, 0);
         while let Some(token) = tokens.next() {
             if token != Token::LineEnd {
@@ -131,13 +121,12 @@ impl Inspector {
             if spec.case_count == CaseCount::Optional {
                 self.note(Flaw::CaseCount);
             }
-            self.next_line = Line::Count;
+            self.lines = Some(ExpectedLines::at_case_count(spec));
             self.read(count);
         }
     }
 
     fn read(&mut self, mut text: &[u8]) {
-        let item_count_at = self.spec.map_or(0, |spec| spec.item_count_at as u64);
         while let [first, rest @ ..] = text {
             if !first.is_ascii_digit() {
                 text = self.blank(*first, rest);
@@ -147,8 +136,8 @@ impl Inspector {
             if *first == b'0' && word.len() > 1 {
                 self.note(Flaw::LeadingZero);
             }
-            if self.next_line == Line::Header && self.numbers_on_line == item_count_at {
-                self.items_left = scan::number(word).unwrap_or(0);
+            if let Some(lines) = &mut self.lines {
+                lines.take_number(self.numbers_on_line, || scan::number(word).unwrap_or(0));
             }
             self.numbers_on_line += 1;
             self.is_after_space = false;
@@ -183,18 +172,13 @@ impl Inspector {
         if std::mem::take(&mut self.is_after_space) {
             self.note(Flaw::ExtraSpace);
         }
-        match (std::mem::take(&mut self.numbers_on_line), self.spec) {
-            (found @ 1.., Some(spec)) => {
-                let (expected, items_done) = match self.next_line {
-                    Line::Count => (1, 0),
-                    Line::Header => (spec.header.len() as u64, 0),
-                    Line::Item => (spec.item.len() as u64, 1),
-                };
+        match (std::mem::take(&mut self.numbers_on_line), &mut self.lines) {
+            (found @ 1.., Some(lines)) => {
+                let expected = lines.expected_len();
+                lines.next_line();
                 if found != expected {
                     self.note(Flaw::LineLength { found, expected });
                 }
-                self.items_left -= items_done;
-                self.next_line = if self.items_left > 0 { Line::Item } else { Line::Header };
             }
             _ => self.note(Flaw::BlankLine),
         }

@@ -26,8 +26,8 @@ struct Header {
     sparse: Option<Sparse>,
 }
 
-/// A tar that is read from its start to its end, perhaps several times.
-struct Tape<'a> {
+/// Reads the headers of one tar, perhaps several times over.
+struct TarReader<'a> {
     archive: &'a Entry,
     /// How many bytes come before the first member.
     start: u64,
@@ -42,21 +42,21 @@ impl<E> Walker<'_, E> {
     ) -> Result<(), Stop<E>> {
         // The label that `tar -V` writes has no size, which the tar crate takes for damage.
         let has_label = opened.head.get(TYPE_OFFSET) == Some(&b'V');
-        let tape = Tape { archive, start: if has_label { BLOCK } else { 0 } };
+        let tar_reader = TarReader { archive, start: if has_label { BLOCK } else { 0 } };
         match opened.source {
-            Source::Bytes(bytes) => self.mapped_tar(&tape, bytes, portion),
-            Source::Packed(packed) => self.packed_tar(&tape, &packed, portion),
-            Source::Stream(stream) => self.piped_tar(&tape, stream),
+            Source::Bytes(bytes) => self.mapped_tar(&tar_reader, bytes, portion),
+            Source::Packed(mut packed) => self.packed_tar(&tar_reader, &mut packed, portion),
+            Source::Stream(stream) => self.piped_tar(&tar_reader, stream),
         }
     }
 
     fn mapped_tar(
         &mut self,
-        tape: &Tape<'_>,
+        tar_reader: &TarReader<'_>,
         whole: Bytes<'static>,
         portion: Portion,
     ) -> Result<(), Stop<E>> {
-        let bytes = whole.slice(whole.len().min(tape.start as usize)..whole.len());
+        let bytes = whole.slice(whole.len().min(tar_reader.start as usize)..whole.len());
         let mut tar = Archive::new(Reader::new(bytes.clone()));
         let (mut listing, mut end, mut has_holes) = (Vec::new(), 0, false);
         let listed = tar.entries_with_seek()?.try_for_each(|member| {
@@ -64,7 +64,7 @@ impl<E> Walker<'_, E> {
             let start = member.raw_file_position();
             end = start.saturating_add(member.size());
             has_holes |= member.header().entry_type() == EntryType::GNUSparse;
-            if let Some(Header { entry, stored, sparse }) = tape.describe(&mut member)? {
+            if let Some(Header { entry, stored, sparse }) = tar_reader.describe(&mut member)? {
                 has_holes |= sparse.is_some();
                 listing.push((entry, stored.with_file(start..end)));
             }
@@ -73,10 +73,10 @@ impl<E> Walker<'_, E> {
         if has_holes {
             // A sparse member is not one stretch of the map, so it has to be read through.
             let len = whole.len() as u64;
-            let packed = Packed::new(len, move || Stream::new(Reader::new(whole.clone())));
-            return self.packed_tar(tape, &packed, portion);
+            let mut packed = Packed::new(len, move || Reader::new(whole.clone()));
+            return self.packed_tar(tar_reader, &mut packed, portion);
         }
-        self.members((tape.archive, &bytes), listing, portion, |range: &Range<u64>| {
+        self.members((tar_reader.archive, &bytes), listing, portion, |range: &Range<u64>| {
             match range.end <= bytes.len() as u64 {
                 true => Ok(Source::Bytes(bytes.slice(range.start as usize..range.end as usize))),
                 false => Err(cut_off()),
@@ -89,9 +89,9 @@ impl<E> Walker<'_, E> {
         Ok(check_rest(FORMAT, &bytes[end.next_multiple_of(BLOCK) as usize..])?)
     }
 
-    fn piped_tar(&mut self, tape: &Tape<'_>, stream: Stream<'_>) -> Result<(), Stop<E>> {
+    fn piped_tar(&mut self, tar_reader: &TarReader<'_>, stream: Stream<'_>) -> Result<(), Stop<E>> {
         let is_dry = stream.probe();
-        tape.each_member(stream, |header, content| {
+        tar_reader.each_member(stream, |header, content| {
             let Header { entry, stored, sparse } = header;
             let len = entry.len;
             self.file(entry, Portion::ALL, || match stored {
@@ -110,14 +110,14 @@ impl<E> Walker<'_, E> {
     /// Visits the files, and then the links, for whose targets it goes through the tar again.
     fn packed_tar(
         &mut self,
-        tape: &Tape<'_>,
-        packed: &Packed,
+        tar_reader: &TarReader<'_>,
+        packed: &mut Packed,
         portion: Portion,
     ) -> Result<(), Stop<E>> {
-        let mut plan = (!portion.is_all()).then(|| self.plan(tape, packed, portion));
+        let mut shares = (!portion.is_all()).then(|| self.shares(tar_reader, packed, portion));
         let (mut file_portions, mut has_links) =
-            (plan.as_ref().map(|plan| plan.files.iter()), false);
-        tape.each_member(packed.open(), |Header { entry, stored, sparse }, content| {
+            (shares.as_ref().map(|shares| shares.files.iter()), false);
+        tar_reader.each_member(packed.stream(), |Header { entry, stored, sparse }, content| {
             if matches!(stored, Stored::Link(_)) {
                 has_links = true;
             } else if let Some(&portion) =
@@ -129,22 +129,22 @@ impl<E> Walker<'_, E> {
             Ok(ControlFlow::Continue(()))
         })?;
         if has_links {
-            let plan = plan.take().unwrap_or_else(|| self.plan(tape, packed, portion));
-            self.links(tape, packed, plan.links)?;
+            let shares = shares.take().unwrap_or_else(|| self.shares(tar_reader, packed, portion));
+            self.links(tar_reader, packed, shares.links)?;
         }
         Ok(())
     }
 
     /// Lists a tar, and divides its members among the shards in the order in which they are visited.
-    fn plan(&self, tape: &Tape<'_>, packed: &Packed, portion: Portion) -> Plan {
+    fn shares(&self, tar_reader: &TarReader<'_>, packed: &mut Packed, portion: Portion) -> MemberShares {
         let mut listing = Vec::new();
         let list = |header: Header, _: &mut dyn Read| {
             listing.push((header.entry, header.stored));
             Ok::<_, ()>(ControlFlow::Continue(()))
         };
         // The reading that visits the members meets the same error, after those before it.
-        tape.each_member(packed.open(), list).ok();
-        let ends = follow_links(tape.archive, &listing);
+        tar_reader.each_member(packed.stream(), list).ok();
+        let ends = follow_links(tar_reader.archive, &listing);
         let is_file: Vec<_> =
             listing.iter().map(|(_, it)| matches!(it, Stored::File(()))).collect();
         let mut members: Vec<_> = (listing.into_iter().zip(ends))
@@ -152,28 +152,28 @@ impl<E> Walker<'_, E> {
             .collect();
         members.sort_by_key(|&(_, place)| place);
 
-        let mut plan = Plan::default();
+        let mut shares = MemberShares::default();
         for (portion, (entry, (is_link, end))) in
             self.divide(portion, &members).into_iter().zip(members)
         {
             match is_link {
-                true => plan.links.push_back(Link {
+                true => shares.links.push_back(Link {
                     entry,
                     portion,
                     target: is_file[end].then_some(end),
                 }),
-                false => plan.files.push(portion),
+                false => shares.files.push(portion),
             }
         }
-        plan
+        shares
     }
 
     /// Visits links that are sorted by their targets. One reading serves them all, unless a target
     /// that is too long to copy has several.
     fn links(
         &mut self,
-        tape: &Tape<'_>,
-        packed: &Packed,
+        tar_reader: &TarReader<'_>,
+        packed: &mut Packed,
         links: VecDeque<Link>,
     ) -> Result<(), Stop<E>> {
         let (mut links, unread): (VecDeque<_>, VecDeque<_>) = links
@@ -181,7 +181,7 @@ impl<E> Walker<'_, E> {
             .partition(|link| link.target.is_some() && self.opens(&link.entry, link.portion));
         while !links.is_empty() {
             let (links_before, mut next_index) = (links.len(), 0..);
-            tape.each_member(packed.open(), |header, content| {
+            tar_reader.each_member(packed.stream(), |header, content| {
                 let index = next_index.next();
                 let mut next_link = || links.pop_front_if(|link| link.target == index);
                 let Some(Link { entry, portion, .. }) = next_link() else {
@@ -214,7 +214,7 @@ impl<E> Walker<'_, E> {
 
 /// What a shard takes of each member of a compressed tar.
 #[derive(Default)]
-struct Plan {
+struct MemberShares {
     /// In stored order.
     files: Vec<Portion>,
     links: VecDeque<Link>,
@@ -227,7 +227,7 @@ struct Link {
     target: Option<usize>,
 }
 
-impl Tape<'_> {
+impl TarReader<'_> {
     /// Visits each file and link. Unless the visitor breaks off, it reads to the very end, where
     /// the checksum of the compression is.
     fn each_member<E>(

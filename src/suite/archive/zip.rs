@@ -1,12 +1,12 @@
 //! Zip archives, whose members the workers inflate side by side.
 
-use std::io::{self, BufRead, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use super::{Entry, Portion, Stop, Stored, Walker};
 use super::{check_rest, encrypted, joined, link_target, split};
-use crate::input::{Bytes, Checked, Codec, Container, Packed, Reader, Source, Stream, damage};
+use crate::input::{Bytes, Checked, Codec, Container, Packed, Reader, Source, damage};
 use crate::suite::names;
 
 const FORMAT: &str = "zip";
@@ -108,10 +108,11 @@ impl Record {
         let data = zip.get_ref().slice(start as usize..end as usize);
         let len = self.wayfinder.uncompressed_size_hint();
         let check = move |reader| Checked::new(FORMAT, reader).with_len(len).with_crc(self.crc);
-        let decoder: fn(Reader<'static>) -> Box<dyn Read> = match self.method {
+        let decoder: fn(Reader<'static>) -> Box<dyn Read + Send> = match self.method {
             _ if data.is_empty() => |data| Box::new(data),
             CompressionMethod::STORE => {
-                return check_stored(&data, self.crc).map(|()| Source::Bytes(data));
+                Checked::new(FORMAT, ()).with_crc(self.crc).check_in_place(Reader::new(data.clone()))?;
+                return Ok(Source::Bytes(data));
             }
             CompressionMethod::DEFLATE => {
                 |data| Box::new(flate2::bufread::DeflateDecoder::new(data))
@@ -119,30 +120,16 @@ impl Record {
             CompressionMethod::DEFLATE64 => {
                 |data| Box::new(deflate64::Deflate64Decoder::with_buffer(data))
             }
-            CompressionMethod::BZIP2 => |data| Codec::Bzip2.decoder(data),
-            CompressionMethod::ZSTD => |data| Codec::Zstd.decoder(data),
-            CompressionMethod::XZ => |data| Codec::Xz.decoder(data),
+            CompressionMethod::BZIP2 => |data| Box::new(Codec::Bzip2.decoder(data)),
+            CompressionMethod::ZSTD => |data| Box::new(Codec::Zstd.decoder(data)),
+            CompressionMethod::XZ => |data| Box::new(Codec::Xz.decoder(data)),
             method => {
                 let reason = format!("its method is {method}; repack it with Deflate");
                 return Err(damage(FORMAT, io::Error::new(ErrorKind::Unsupported, reason)));
             }
         };
-        let open = move || Stream::new(check(decoder(Reader::new(data.clone())))).with_checksum();
+        let open = move || check(decoder(Reader::new(data.clone())));
         Ok(Source::Packed(Packed::new(len, open)))
-    }
-}
-
-/// Sums a stored member where it lies.
-fn check_stored(data: &Bytes<'_>, crc: u32) -> io::Result<()> {
-    let (mut reader, mut hasher) = (Reader::new(data.clone()), crc32fast::Hasher::new());
-    while let piece @ [_, ..] = reader.fill_buf()? {
-        hasher.update(piece);
-        let len = piece.len();
-        reader.consume(len);
-    }
-    match hasher.finalize() == crc {
-        true => Ok(()),
-        false => Err(damage(FORMAT, io::Error::other("bad checksum"))),
     }
 }
 

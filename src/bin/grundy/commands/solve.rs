@@ -99,7 +99,7 @@ impl Args {
             }
             written
         };
-        engine.run(&lines, show, |feed| suite.feed(feed, |member| member))?;
+        engine.run(&lines, show, |feed| feed.push_all(&suite, |member| member))?;
         drop(progress);
 
         status::mention_strangers(&suite);

@@ -1,12 +1,15 @@
 //! The start of an input: its titles, its game and its count of cases.
+//!
+//! The first lines tell the game. A lone number is a count of cases, and the line after it is a
+//! header, whose length differs from game to game: `n m` for the forest, `n m k` for Sharti.
 
+use super::{CaseCount, Game, Spec};
 use crate::error::{BadWord, Counted, InputError, OddLine, TestFault};
-use crate::game::{CaseCount, Game, Spec};
-use crate::scan::{self, Token, Tokens};
+use crate::scan::{self, Padding, Token, Tokens};
 
 /// The most megabytes of titles and blanks before the first case.
 const LONGEST_MB: usize = 16;
-/// A line is not counted past this many numbers: it fits no game by then.
+/// The numbers on a line are counted only up to this many, since no header is that long.
 const LONG_LINE: usize = 16;
 
 /// What the start of an input says about the rest.
@@ -21,7 +24,8 @@ pub struct Preamble {
     pub len: usize,
     /// The line on which it ends.
     pub line: u64,
-    /// That line, if the count is one of a few numbers on it. It may then be no count at all.
+    /// Set if the count shares its line with a few other numbers. The file may then lack its count,
+    /// which an error further on points out.
     pub odd_line: Option<OddLine>,
 }
 
@@ -36,7 +40,7 @@ impl Preamble {
         let is_long = text.len() > LONGEST_MB << 20;
         let text = &text[..text.len().min(LONGEST_MB << 20)];
         let is_whole = is_whole && !is_long;
-        // A line that has ended is settled too: it may be all that a waiting writer has sent.
+        // The last word may go on in bytes that have not come yet, unless a line end follows it.
         let is_settled = is_whole || matches!(text, [.., b'\n' | b'\r']);
         let text = if is_settled { text } else { &text[..scan::settled_len(text)] };
         let mut lines = Lines { tokens: Tokens::new(text), line: 1, is_whole };
@@ -58,6 +62,7 @@ pub fn starts_like_a_case(head: &[u8], games: &[&'static dyn Game]) -> bool {
     preamble.line <= LATEST_LINE && words.count() >= preamble.game.spec().header.len()
 }
 
+/// Why no preamble has been read.
 enum Stop {
     NeedsMore,
     Failed(InputError),
@@ -108,14 +113,14 @@ impl Lines<'_> {
         let second = if first.is_count() { self.next(false)? } else { None };
         let header = if first.is_count() { second.as_ref() } else { Some(first) };
         let may_start = |spec: &Spec| first.is_count() || spec.case_count == CaseCount::Optional;
-        let fit = |header_fits: &dyn Fn(usize) -> bool| {
-            let fits = |spec: &Spec| may_start(spec) && header_fits(spec.header.len());
-            games.iter().copied().find(|game| fits(game.spec()))
-        };
         let count = header.map_or(0, |header| header.count);
-        // A header that is cut off fails alike in any game, and with a better message than ours.
+        let candidates = || games.iter().copied().filter(|game| may_start(game.spec()));
+        let exact = candidates().find(|game| game.spec().header.len() == count);
+        // If the input ends inside its first header, any game with a longer one will do: the
+        // splitter then says that it is cut short, which is the better message.
         let is_cut = header.is_none_or(|header| header.is_cut);
-        fit(&|len| len == count).or_else(|| fit(&|len| is_cut && len > count)).ok_or_else(|| {
+        let longer = || candidates().find(|game| is_cut && game.spec().header.len() > count);
+        exact.or_else(longer).ok_or_else(|| {
             let header = header.unwrap_or(first);
             let at_least = if count == LONG_LINE { "at least " } else { "" };
             let count = Counted(count as u64, "number");
@@ -126,12 +131,12 @@ impl Lines<'_> {
 
     /// The next line that holds numbers, or `None` at the end of the input.
     fn next(&mut self, skips_titles: bool) -> Result<Option<Line>, Stop> {
-        let (mut found, mut padding) = (None::<Line>, None);
+        let (mut found, mut padding) = (None::<Line>, Padding::default());
         while let Some(token) = self.tokens.next() {
             let word = match token {
                 Token::Word(word) => word,
                 Token::Padding(byte) => {
-                    padding.get_or_insert((self.line, byte));
+                    padding.note(self.line, byte);
                     continue;
                 }
                 Token::LineEnd => {
@@ -142,9 +147,7 @@ impl Lines<'_> {
                     }
                 }
             };
-            if let Some((line, byte)) = padding {
-                return Err(bad_word(line, BadWord::Binary(byte)));
-            }
+            padding.allow_word().map_err(|(line, word)| bad_word(line, word))?;
             if skips_titles && found.is_none() && is_title(word) {
                 self.tokens.skip_line();
                 continue;

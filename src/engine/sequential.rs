@@ -1,0 +1,92 @@
+//! Takes small inputs through the pipeline whole, one after another, in one job.
+//!
+//! Cutting such an input into blocks for several threads would cost more than it saves.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::Engine;
+use super::deliver::{InputState, Message, Messages};
+use super::digest::Digest;
+use super::job::{Results, timed};
+use crate::error::InputError;
+use crate::input::{Bytes, Packed, Source};
+use crate::workers::Flush;
+
+/// A job hands its results over early once they hold this much. A small compressed input can
+/// unpack to any length.
+const MAX_HELD_BYTES: usize = 8 << 20;
+
+/// An input that one worker solves whole. Unlike a stream, it can move to that worker.
+pub enum SmallInput<'env> {
+    Bytes(Bytes<'env>),
+    Packed(Packed),
+    /// It could not be opened, and only waits for its turn to say so.
+    Failed(InputError),
+}
+
+/// The job that solves some small inputs.
+pub struct SequentialJob<'a, D: Digest> {
+    engine: &'a Engine,
+    digest: &'a D,
+    flush: Flush<'a, Messages<D>>,
+    /// What has not been handed over yet, and the bytes that it holds.
+    messages: Messages<D>,
+    held_bytes: usize,
+}
+
+impl<'a, D: Digest> SequentialJob<'a, D> {
+    pub fn run(
+        engine: &'a Engine,
+        digest: &'a D,
+        inputs: Vec<(Arc<InputState<D::Input>>, SmallInput<'_>)>,
+        flush: Flush<'a, Messages<D>>,
+    ) -> Messages<D> {
+        let messages = Vec::with_capacity(inputs.len());
+        let mut job = Self { engine, digest, flush, messages, held_bytes: 0 };
+        // After a break nobody takes the results, so it does not matter which they are.
+        _ = inputs.into_iter().try_for_each(|(state, input)| job.solve(state, input));
+        job.messages
+    }
+
+    fn solve(&mut self, state: Arc<InputState<D::Input>>, input: SmallInput<'_>) -> ControlFlow<()> {
+        let (engine, digest) = (self.engine, self.digest);
+        let mut results = Results::default();
+        let mut open = |source| {
+            timed(&mut results.work.unpack, || engine.open(digest, &state.input, source))
+        };
+        let opened = match input {
+            SmallInput::Bytes(bytes) => open(Source::Bytes(bytes)),
+            SmallInput::Packed(packed) => open(Source::Packed(packed)),
+            SmallInput::Failed(error) => Err(error),
+        };
+        let (game, splitter, mut blocks) = match opened {
+            Ok(opened) => opened,
+            Err(error) => return self.add(Message::Failed(state, error)),
+        };
+        let (job, mut next) = (engine.job(game, digest, &state.input), Some(splitter));
+        while results.end.is_none() {
+            if self.held_bytes + D::weigh(&results.output) > MAX_HELD_BYTES {
+                self.add(Message::Results(state.clone(), std::mem::take(&mut results)))?;
+            }
+            let block = timed(&mut results.work.unpack, || blocks.next());
+            job.run(block, next.take(), || None, |splitter| next = Some(splitter), &mut results);
+        }
+        let has_failed = matches!(results.end, Some(Err(_)));
+        self.add(Message::Results(state.clone(), results))?;
+        match has_failed {
+            true => self.add(Message::Closed(state, blocks.damage())),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    fn add(&mut self, message: Message<D>) -> ControlFlow<()> {
+        self.held_bytes += message.bytes_held();
+        self.messages.push(message);
+        if self.held_bytes <= MAX_HELD_BYTES {
+            return ControlFlow::Continue(());
+        }
+        self.held_bytes = 0;
+        (self.flush)(std::mem::take(&mut self.messages))
+    }
+}
