@@ -4,8 +4,8 @@ use std::{fmt, io};
 
 use thiserror::Error;
 
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
 
 /// Why an input has no more answers, and where.
 #[derive(Debug, Error)]
@@ -14,10 +14,31 @@ pub struct InputError {
     pub line: Option<u64>,
     /// The case at fault, from 1.
     pub case: Option<u64>,
-    /// What is wrong.
-    pub fault: Fault,
+    pub(crate) fault: Fault,
     /// A line that may be the real cause, by shifting every number after it.
-    pub odd_line: Option<OddLine>,
+    pub(crate) odd_line: Option<OddLine>,
+}
+
+impl InputError {
+    /// An error in the test itself, for a reason in words.
+    pub fn invalid(reason: impl Into<String>) -> Self {
+        TestFault::BadFile(reason.into()).into()
+    }
+
+    /// Whether the test is bad. If not, the machine could not read or solve it, and it may be fine.
+    pub fn is_test_fault(&self) -> bool {
+        matches!(self.fault, Fault::Test(_))
+    }
+
+    /// Whether its first lines fit no game, so that it would help to name one.
+    pub fn is_unclear_game(&self) -> bool {
+        matches!(self.fault, Fault::Test(TestFault::UnclearGame(_)))
+    }
+
+    /// Whether the fast method and the editorial one have given different values.
+    pub fn is_disagreement(&self) -> bool {
+        matches!(self.fault, Fault::Machine(MachineFault::Unsolved(CaseError::Disagreement { .. })))
+    }
 }
 
 impl<F: Into<Fault>> From<F> for InputError {
@@ -56,7 +77,7 @@ pub enum Fault {
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum TestFault {
-    /// Its file is damaged, or is a link to nothing.
+    /// Its file is damaged, is a link to nothing, or is bad in some other way that this says.
     #[error("{0}")]
     BadFile(String),
     /// It is empty, or holds only blanks and titles.
@@ -66,7 +87,7 @@ pub enum TestFault {
     #[error("no case starts within the first {0} MB, which is the limit for titles and blanks")]
     LongPreamble(usize),
     /// Its first lines fit no game.
-    #[error("cannot tell the game: {0}; name it with --game")]
+    #[error("cannot tell the game: {0}")]
     UnclearGame(String),
     /// It holds something other than a number.
     #[error(transparent)]

@@ -4,8 +4,13 @@
 //! | To | Use |
 //! | --- | --- |
 //! | Solve one case | [`Forest::grundy`], [`Board::grundy`] |
-//! | Solve a batch into a vector | [`solve_bytes`], [`solve_path`] |
-//! | Stream the results of any number of inputs | [`engine::Engine`] |
+//! | Solve one input into a vector | [`solve_bytes`], [`solve_path`] |
+//! | Iterate over the answers in folders and archives | [`solve_all`] |
+//! | Stream the cases of any number of inputs | [`engine::Engine`] |
+//! | Verify a set of tests | [`verify::verify`] |
+//! | Judge a program (on Unix) | `judge::judge` |
+//! | Generate a case | [`generate::generate`] |
+//! | Explain a case | [`explain::explain`] |
 //! | Add a game | [`game::Game`] |
 //!
 //! ```
@@ -14,58 +19,61 @@
 //! # Ok::<(), grundy::InputError>(())
 //! ```
 //!
-//! The library returns data and never prints. A module imports only from the groups above its own.
+//! The library returns data and never prints.
 
-// Vocabulary and plumbing.
-pub mod error;
-pub mod memory;
-mod nimber;
-pub mod rng;
-pub mod shard;
-pub mod simd;
-pub mod svg;
-pub mod workers;
+// Without the binary, what only it uses is dead code.
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the binary is left out")
+)]
 
-// Bytes, and the numbers in them.
-pub mod input;
-pub mod scan;
+// A module imports only from those above it. The blank lines keep rustfmt from sorting them.
 
-// Other programs.
+mod support;
+
+mod error;
+
+mod input;
+mod scan;
+
 #[cfg(unix)]
 pub mod process;
 
-// What a game is, and the two that there are.
 pub mod game;
+
 pub mod games;
-pub mod registry;
-pub mod scratch;
 
-// Written once, for any game.
+mod testset;
+
+mod output;
+
 pub mod engine;
-pub mod oracle;
-pub mod records;
-pub mod suite;
 
-// Safe files for the results.
-pub mod output;
+mod problem;
 
-// The jobs that the commands do.
+pub mod explain;
 pub mod generate;
 #[cfg(unix)]
 pub mod judge;
+mod solve;
 #[cfg(unix)]
-pub mod stress;
-pub mod throughput;
+mod stress;
 pub mod verify;
 
-// The short way in.
-mod answers;
+pub mod throughput;
 
-pub use answers::{Answers, solve_bytes, solve_path};
-pub use error::{CaseError, InputError};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal;
+
+pub use error::{CaseError, InputError, Violation};
 pub use game::Method;
 pub use games::{forest::Forest, sharti::Board};
-pub use nimber::Nimber;
+pub use input::Name;
+pub use solve::{Answers, solve_all, solve_bytes, solve_path};
+pub use support::memory::OutOfMemory;
+pub use support::nimber::Nimber;
+pub use testset::{Pattern, Shard, TestSet};
 
 /// Settings for a property test that tries the same cases every time.
 #[cfg(test)]

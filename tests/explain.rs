@@ -10,8 +10,9 @@ use common::{finish, grundy, run};
 use grundy::Nimber;
 use grundy::game::{Explanation, Game, Move, RawRules};
 use grundy::games::{forest::ForestGame, sharti::ShartiGame};
-use grundy::generate::{MIXED, Outcome, Recipe};
-use grundy::oracle::Oracle;
+use grundy::generate::{Outcome, Recipe};
+use grundy::internal::MIXED;
+use grundy::internal::testing::RawSearch;
 use tempfile::tempdir;
 
 fn explained(
@@ -42,7 +43,7 @@ fn explain_text(text: &str, args: &str) -> String {
 #[test]
 fn a_forests_moves_are_exactly_those_that_win_under_the_raw_rules() {
     for (case, _, explanation) in explained(&ForestGame, MIXED, 10) {
-        let (game, mut oracle) = (ForestGame.raw_game(&case).unwrap(), Oracle::default());
+        let (game, mut oracle) = (ForestGame.raw_game(&case).unwrap(), RawSearch::default());
         let wins = |&at: &u32| oracle.value_after(&game, Move([at, 0, 0])) == Some(Nimber::ZERO);
         let winning: Vec<_> = (1..=case[0]).filter(wins).collect();
         let said = explanation.moves.map_or(vec![0], |moves| numbers_in(&moves));
@@ -64,7 +65,7 @@ fn a_boards_move_wins_under_the_raw_rules_and_its_counts_have_their_parities() {
             continue;
         };
         let [side, row, column] = numbers_in(&moves)[..] else { panic!("{moves}") };
-        let left = Oracle::default().value_after(&game, Move([row, column, side]));
+        let left = RawSearch::default().value_after(&game, Move([row, column, side]));
         assert_eq!(left, Some(Nimber::ZERO), "{case:?}");
         assert_eq!(explanation.sketch.unwrap().image.matches('[').count() as u32, side * side);
         played += 1;

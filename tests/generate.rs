@@ -2,16 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use grundy::game::{Game, Measures, Reached};
-use grundy::games::forest::{Analysis, ForestGame};
+use grundy::game::Game;
+use grundy::game::Rng;
+use grundy::games::GAMES;
+use grundy::games::forest::ForestGame;
 use grundy::games::sharti::ShartiGame;
-use grundy::generate::{MIXED, Outcome, Recipe, shape_names};
-use grundy::registry::GAMES;
-use grundy::rng::Rng;
-use grundy::scratch::with_solver;
+use grundy::generate::{Outcome, Recipe};
+use grundy::internal::testing::Analysis;
+use grundy::internal::testing::with_solver;
+use grundy::internal::testing::{Measures, Reached};
+use grundy::internal::{MIXED, shape_names};
 use grundy::{Board, Forest, Method, Nimber};
 
-fn solve(game: &dyn Game, case: &[u32]) -> Nimber {
+fn solve(game: &'static dyn Game, case: &[u32]) -> Nimber {
     // Generating uses the fast method, so it needs the second opinion; but that is slow.
     let is_sampled = case.len() < 10_000 || case[case.len() - 1].is_multiple_of(16);
     let method = if is_sampled { Method::Both } else { Method::Fast };
@@ -79,7 +82,7 @@ fn a_suite_reaches_every_bound_and_every_sharp_value() {
             values.extend(game.spec().cases(&cases).map(|case| solve(game, case)));
         }
         assert_eq!(limits.unreached(reached), [""; 0]);
-        let largest = Recipe::new(game, MIXED, limits.most_size as u32, Outcome::First).unwrap();
+        let largest = Recipe::new(game, MIXED, limits.max_size as u32, Outcome::First).unwrap();
         for sharp in largest.sharp_values() {
             assert!(values.contains(sharp), "{sharp}");
         }
@@ -139,7 +142,7 @@ fn subtrees(case: &[u32]) -> Vec<(String, usize, bool)> {
     let mut analysis = Analysis::default();
     analysis.analyse(Forest::from_case(case)).unwrap();
     let mut children = vec![Vec::<String>::new(); analysis.vertices().len()];
-    let subtree = |(at, vertex): (usize, &grundy::games::forest::Vertex)| {
+    let subtree = |(at, vertex): (usize, &grundy::internal::testing::Vertex)| {
         children[at].sort();
         let form = format!("({})", children[at].concat());
         vertex.parent.inspect(|&parent| children[parent as usize].push(form.clone()));

@@ -1,23 +1,30 @@
 //! Both methods against a search of the raw rules, and against each other at full size.
 
+use grundy::game::Rng;
 use grundy::game::{Game, Move, RawRules};
-use grundy::games::{forest::Analysis, forest::ForestGame, sharti::ShartiGame};
-use grundy::generate::{Outcome, Recipe, shape_names};
-use grundy::oracle::Oracle;
-use grundy::rng::Rng;
-use grundy::scratch::with_solver;
+use grundy::games::forest::ForestGame;
+use grundy::games::sharti::ShartiGame;
+use grundy::generate::{Outcome, Recipe};
+use grundy::internal::shape_names;
+use grundy::internal::testing::Analysis;
+use grundy::internal::testing::RawSearch;
+use grundy::internal::testing::with_solver;
 use grundy::{Board, CaseError, Forest, Method, Nimber};
 
 /// The values of cases that lie back to back, solved as the engine solves them.
-fn solve_all(game: &dyn Game, cases: &[u32], method: Method) -> Result<Vec<Nimber>, CaseError> {
+fn solve_all(
+    game: &'static dyn Game,
+    cases: &[u32],
+    method: Method,
+) -> Result<Vec<Nimber>, CaseError> {
     let mut values = Vec::new();
     with_solver(game, |solver| solver.solve_all(game.spec().cases(cases), method, &mut values))?;
     Ok(values)
 }
 
 /// Checks the value and the winning move of each case, alone and in a batch.
-fn check_against_raw_rules(game: &dyn Game, cases: &[Vec<u32>]) {
-    let mut oracle = Oracle::default();
+fn check_against_raw_rules(game: &'static dyn Game, cases: &[Vec<u32>]) {
+    let mut oracle = RawSearch::default();
     let together = solve_all(game, &cases.concat(), Method::Fast).unwrap();
     assert_eq!(together.len(), cases.len());
     for (case, in_batch) in cases.iter().zip(together) {
@@ -84,13 +91,13 @@ fn every_forest_of_up_to_seven_vertices_follows_the_raw_rules() {
 #[test]
 fn an_analysis_gives_what_every_pick_leaves() {
     let (mut rng, mut oracle, mut analysis) =
-        (Rng::new(2, 0), Oracle::default(), Analysis::default());
+        (Rng::new(2, 0), RawSearch::default(), Analysis::default());
     for edges in rooted_forests(6) {
         let case = shuffled(8, &edges, &mut rng);
         let raw = ForestGame.raw_game(&case).unwrap();
         let mut after = |label| oracle.value_after(&raw, Move([label, 0, 0])).unwrap();
         analysis.analyse(Forest::from_case(&case)).unwrap();
-        assert!(analysis.vertices().iter().all(|vertex| vertex.leaves == after(vertex.label)));
+        assert!(analysis.vertices().iter().all(|vertex| vertex.value_after == after(vertex.label)));
         let mut winning: Vec<_> = analysis.winning_moves().collect();
         winning.sort_unstable();
         assert!((1..=8).filter(|&label| !after(label).is_win()).eq(winning), "{case:?}");
@@ -110,10 +117,10 @@ fn thousands_of_small_boards_follow_the_raw_rules() {
 
 #[test]
 fn the_methods_agree_on_every_shape_up_to_full_size() {
-    for game in grundy::registry::GAMES {
+    for game in grundy::games::GAMES {
         for (shape, _) in shape_names(*game) {
             let mut cases = Vec::new();
-            let sizes = (1..70).chain([127, 256, 257, 600, 4100, game.limits().most_size as u32]);
+            let sizes = (1..70).chain([127, 256, 257, 600, 4100, game.limits().max_size as u32]);
             for (index, size) in (0..).zip(sizes) {
                 let recipe = Recipe::new(*game, shape, size, Outcome::Natural).unwrap();
                 recipe.case(4, index, &mut cases).unwrap();
@@ -171,7 +178,7 @@ fn every_list_of_edges_on_six_vertices_is_refused_or_solved_alike() {
 #[test]
 fn both_methods_refuse_exactly_the_illegal_cases() {
     let mut rng = Rng::new(6, 0);
-    for game in grundy::registry::GAMES {
+    for game in grundy::games::GAMES {
         let (mut legal, mut illegal) = (0, 0);
         for index in 0..6000 {
             let recipe =

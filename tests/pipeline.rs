@@ -3,13 +3,16 @@
 use std::io::{self, Read};
 use std::time::Duration;
 
-use grundy::engine::{Batch, Digest, Engine, Options};
+use grundy::engine::{Engine, Options};
 use grundy::game::Game;
-use grundy::generate::{MIXED, Outcome, Recipe, file_text};
-use grundy::input::{Source, Stream};
-use grundy::registry::{self, GAMES};
-use grundy::rng::Rng;
-use grundy::workers::Workers;
+use grundy::game::Rng;
+use grundy::games;
+use grundy::games::GAMES;
+use grundy::generate::{Outcome, Recipe};
+use grundy::internal::MIXED;
+use grundy::internal::engine::{Collector, SolvedCases};
+use grundy::internal::engine::{Source, Stream};
+use grundy::internal::generate::file_text;
 
 /// The values before the first error, and that error.
 type Results = (Vec<u32>, Option<String>);
@@ -19,11 +22,11 @@ struct Values {
     dawdles: bool,
 }
 
-impl Digest for Values {
+impl Collector for Values {
     type Input = ();
     type Output = Vec<(u64, u32)>;
 
-    fn absorb(&self, (): &(), batch: &Batch<'_>, output: &mut Self::Output) {
+    fn add(&self, (): &(), batch: &SolvedCases<'_>, output: &mut Self::Output) {
         if self.dawdles && batch.first_case <= 3 {
             std::thread::sleep(Duration::from_millis(2));
         }
@@ -31,7 +34,7 @@ impl Digest for Values {
         output.extend((batch.first_case..).zip(batch.values.iter().map(|value| value.0)));
     }
 
-    fn weigh(output: &Self::Output) -> usize {
+    fn bytes_held(output: &Self::Output) -> usize {
         size_of_val(&output[..])
     }
 }
@@ -48,14 +51,14 @@ impl Read for Trickle<'_> {
 
 fn engine(games: &[&'static dyn Game], threads: usize, block_bytes: usize) -> Engine {
     let options = Options { block_bytes: block_bytes.try_into().unwrap(), ..Options::new(games) };
-    Engine::new(options, Workers::new(threads.try_into().unwrap()))
+    Engine::new(options, threads.try_into().unwrap())
 }
 
 fn solve(engine: &Engine, source: Source<'_, '_>, dawdles: bool) -> Results {
     let (mut values, mut ends) = (Vec::new(), Vec::new());
-    let digest = Values { dawdles };
+    let collector = Values { dawdles };
     let outcome = engine.run(
-        &digest,
+        &collector,
         |part| {
             assert!(ends.is_empty(), "a part came after the end");
             for (case, value) in part.output {
@@ -276,7 +279,7 @@ fn every_fault_is_named_and_placed() {
         (
             "1 3 2 1 2 2 3\n",
             0,
-            "line 1: cannot tell the game: no game starts with such a line, of 7 numbers; name it with --game",
+            "line 1: cannot tell the game: no game starts with such a line, of 7 numbers",
         ),
     ];
     let engines = Engines::new(GAMES, &[1 << 18, 3]);
@@ -294,7 +297,7 @@ fn every_fault_is_named_and_placed() {
 
 #[test]
 fn cases_beyond_the_statement_are_solved_where_the_game_is_defined() {
-    let forest = Engines::new(&[registry::find("UOJ266").unwrap()], &[1 << 18, 3]);
+    let forest = Engines::new(&[games::find("UOJ266").unwrap()], &[1 << 18, 3]);
     let text = b"4 4000000000 0 0 0 4294967295 1 4294967295 7 3 2 1 2 2 3";
     assert_eq!(forest.solve(text, false), (vec![0, 0, 2 ^ 1, 3], None));
     assert_eq!(forest.solve(b"0\n", false), (vec![], None));
@@ -304,7 +307,7 @@ fn cases_beyond_the_statement_are_solved_where_the_game_is_defined() {
 
 #[test]
 fn a_missing_count_of_cases_is_pointed_out() {
-    let forest = Engines::new(&[registry::find("forest").unwrap()], &[1 << 18, 1]);
+    let forest = Engines::new(&[games::find("forest").unwrap()], &[1 << 18, 1]);
     let (_, error) = forest.solve(b"3 2\n1 2\n2 3\n", false);
     assert!(error.unwrap().contains("(line 1 holds 2 numbers instead of 1,"));
 }

@@ -90,7 +90,7 @@ fn every_level_of_vector_instructions_gives_the_same_values() {
         run(folder.path(), &format!("gen {game} --size {size} --cases {cases} -o x.in")).expect(0);
         let expected =
             run(folder.path(), "solve x.in --format values --method editorial").expect(0);
-        for level in grundy::simd::SimdLevel::available() {
+        for level in grundy::internal::SimdLevel::available() {
             let args = format!("solve x.in --format values --simd {level}");
             assert_eq!(run(folder.path(), &args).expect(0), expected, "{game} {size} {level}");
         }
@@ -120,6 +120,19 @@ fn a_bad_case_ends_its_file_and_the_others_still_run() {
     assert_eq!(errors[0], "error: bad.in: line 4, case 2: edge 1 1 is a loop");
     assert!(errors[1].starts_with("error: missing.in: ") && errors.len() == 2);
     assert_eq!(outcome.expect(2), "bad.in:1: Alice\nb.in:1: Hamed\n");
+}
+
+#[test]
+fn every_command_names_the_flag_for_an_unclear_game() {
+    let folder = folder();
+    fs::write(folder.path().join("line.in"), "1 3 2 1 2 2 3\n").unwrap();
+    let message = "line 1: cannot tell the game: no game starts with such a line, of 7 numbers; name it with --game";
+    let mut commands = vec!["solve line.in", "verify line.in", "explain line.in", "bench line.in"];
+    commands.extend(cfg!(unix).then_some("judge line.in -- true"));
+    for command in commands {
+        let outcome = run(folder.path(), command);
+        assert!((outcome.stdout + &outcome.stderr).contains(message), "{command}");
+    }
 }
 
 #[test]

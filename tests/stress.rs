@@ -9,8 +9,8 @@ use std::fs;
 use std::process::Command;
 
 use common::run;
-use grundy::registry::GAMES;
-use grundy::stress::{Plan, Schedule};
+use grundy::games::GAMES;
+use grundy::internal::problem::{Schedule, SearchSpace};
 use programs::{numbers, records, run_on, solution};
 use tempfile::tempdir;
 
@@ -90,7 +90,7 @@ fn a_hang_shrinks_too() {
 #[test]
 fn every_neighbour_is_one_whole_case() {
     for &game in GAMES {
-        let schedule = Schedule::new(game, Plan::new(4)).unwrap();
+        let schedule = Schedule::new(game, SearchSpace::new(4)).unwrap();
         for numbers in (0..34).map(|launch| schedule.input(launch).unwrap()) {
             let cuts = |case| game.cuts().iter().flat_map(move |cut| cut(case));
             for neighbour in game.spec().cases(&numbers).flat_map(cuts) {

@@ -5,7 +5,7 @@ use std::fs;
 use std::process::Command;
 
 use criterion::Criterion;
-use grundy::generate::{answers_text, file_text};
+use grundy::internal::generate::{answers_text, file_text};
 use tempfile::TempDir;
 
 use crate::inputs::Input;
@@ -52,13 +52,13 @@ pub fn bench(criterion: &mut Criterion, input: &Input) {
 fn lay_out(input: &Input) -> TempDir {
     let (spec, limits) = (input.game.spec(), input.game.limits());
     let cases: Vec<_> = spec.cases(&input.numbers).collect();
-    let per_file = limits.most_cases.min(limits.most_total_size / u64::from(input.size)) as usize;
+    let per_file = limits.max_cases.min(limits.max_total_size / u64::from(input.size)) as usize;
     let mut tests = Files::new();
     for (index, (cases, values)) in
         cases.chunks(per_file).zip(input.values.chunks(per_file)).enumerate()
     {
         tests.push((format!("tests/{index}.in"), file_text(spec, &cases.concat()).unwrap()));
-        tests.push((format!("tests/{index}.ans"), answers_text(spec, values).into()));
+        tests.push((format!("tests/{index}.ans"), answers_text(spec, values)));
     }
     let folder = TempDir::new().unwrap();
     let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();

@@ -4,8 +4,10 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 use grundy::Nimber;
 use grundy::game::Game;
-use grundy::generate::{MIXED, Outcome, Recipe, file_text};
-use grundy::registry::GAMES;
+use grundy::games::GAMES;
+use grundy::generate::{Outcome, Recipe};
+use grundy::internal::MIXED;
+use grundy::internal::generate::file_text;
 
 pub struct Input {
     pub game: &'static dyn Game,
@@ -20,7 +22,7 @@ pub struct Input {
 
 pub fn all() -> Vec<Input> {
     let of_game = |&game: &&'static dyn Game| {
-        let largest = game.limits().most_size as u32;
+        let largest = game.limits().max_size as u32;
         let kinds = [("small", 12, 4), ("tiny", 12, 50_000), ("large", largest, 8)];
         kinds.map(|(label, size, cases)| Input::new(game, label, size, cases))
     };

@@ -3,13 +3,15 @@
 use std::num::NonZeroUsize;
 
 use criterion::Criterion;
-use grundy::engine::{Engine, Options, Work};
-use grundy::input::{Name, Source};
-use grundy::records::{Format, Records};
-use grundy::registry::GAMES;
-use grundy::simd::SimdLevel;
-use grundy::workers::Workers;
-use grundy::{InputError, Method, scan};
+use grundy::Name;
+use grundy::engine::{Engine, Options};
+use grundy::games::GAMES;
+use grundy::internal::SimdLevel;
+use grundy::internal::engine::Source;
+use grundy::internal::engine::WorkStats;
+use grundy::internal::solve::{Format, Records};
+use grundy::internal::testing as scan;
+use grundy::{InputError, Method};
 
 use crate::inputs::Input;
 
@@ -25,7 +27,7 @@ pub fn bench(criterion: &mut Criterion, input: &Input) {
         });
     }
 
-    let engine = Engine::new(Options::new(GAMES), Workers::new(NonZeroUsize::MIN));
+    let engine = Engine::new(Options::new(GAMES), NonZeroUsize::MIN);
     group.bench_function("split", |bencher| {
         bencher.iter_custom(|runs| (0..runs).map(|_| run(&engine, input).split).sum());
     });
@@ -49,8 +51,8 @@ pub fn bench(criterion: &mut Criterion, input: &Input) {
     });
 }
 
-fn run(engine: &Engine, input: &Input) -> Work {
-    let (records, mut work) = (Records::new(Format::Plain, GAMES), Work::default());
+fn run(engine: &Engine, input: &Input) -> WorkStats {
+    let (records, mut work) = (Records::new(Format::Plain, GAMES), WorkStats::default());
     let source = Ok(Source::Bytes(input.text[..].into()));
     let outcome = engine.run(
         &records,

@@ -8,20 +8,20 @@
 
 use std::io::{self, Read};
 
-use super::digest::Text;
+use super::collector::Text;
 use crate::error::InputError;
 use crate::game::{Game, Preamble};
 use crate::input::{Bytes, Source, Stream};
-use crate::memory::{OutOfMemory, Recycler};
-use crate::scan::{self, LONGEST_WORD};
+use crate::scan::{self, MAX_WORD_LEN};
+use crate::support::memory::{BufferPool, OutOfMemory};
 
 /// How far a stream with a checksum is read on after an error, to learn if damage caused it.
-const MOST_DRAINED: u64 = 256 << 20;
+const MAX_DRAINED: u64 = 256 << 20;
 /// The most that a stream's first read takes. A small input then touches few pages.
 const FIRST_READ_BYTES: usize = 4 << 10;
 
 /// How much of the text before it a block of a mapped file carries.
-const MARGIN: usize = 2 * LONGEST_WORD;
+const MARGIN: usize = 2 * MAX_WORD_LEN;
 
 /// A piece of an input.
 #[derive(Debug)]
@@ -77,7 +77,7 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
         source: Source<'env, 'read>,
         games: &[&'static dyn Game],
         block_bytes: usize,
-        buffers: &Recycler<u8>,
+        buffers: &BufferPool<u8>,
         watch: impl FnOnce(Text<'_>),
     ) -> Result<(Preamble, Self), InputError> {
         let show = |preamble: &Preamble, head: &[u8]| {
@@ -90,7 +90,8 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
                 show(&preamble, &whole);
                 let whole = whole.slice(preamble.len..whole.len());
                 // An input of one block is released whole. For others, `next` takes the first lease.
-                let lease = whole.slice(0..if whole.len() <= block_bytes { whole.len() } else { 0 });
+                let lease =
+                    whole.slice(0..if whole.len() <= block_bytes { whole.len() } else { 0 });
                 (preamble, Origin::Memory { whole, lease, lease_start: 0, next: 0 })
             }
             source => {
@@ -143,7 +144,7 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
 #[derive(Debug)]
 struct Streamed<'a> {
     stream: Stream<'a>,
-    buffers: Recycler<u8>,
+    buffers: BufferPool<u8>,
     /// Bytes that were read, but are in no block yet.
     held: Vec<u8>,
     /// Whether no block has been cut yet. `held` may then hold whole cases that came with the preamble.
@@ -153,7 +154,7 @@ struct Streamed<'a> {
 }
 
 impl<'a> Streamed<'a> {
-    fn new(stream: Stream<'a>, buffers: Recycler<u8>) -> Self {
+    fn new(stream: Stream<'a>, buffers: BufferPool<u8>) -> Self {
         Self { stream, buffers, held: Vec::new(), is_fresh: true, is_dry: false, end: None }
     }
 
@@ -176,15 +177,15 @@ impl<'a> Streamed<'a> {
     }
 
     fn damage(&mut self) -> Option<InputError> {
-        let most = if self.stream.has_checksum() { MOST_DRAINED } else { 0 };
-        io::copy(&mut (&mut self.stream).take(most), &mut io::sink()).err().map(Into::into)
+        let max_len = if self.stream.has_checksum() { MAX_DRAINED } else { 0 };
+        io::copy(&mut (&mut self.stream).take(max_len), &mut io::sink()).err().map(Into::into)
     }
 
     fn next<'env>(&mut self, block_bytes: usize) -> Result<Block<'env>, OutOfMemory> {
         let held = self.held.len();
         // One size of buffer serves every block, whatever is left over from the last.
-        let mut buffer = self.buffers.take(held.max(2 * LONGEST_WORD) + block_bytes)?;
-        let space = &mut buffer.space[..held + block_bytes];
+        let mut buffer = self.buffers.take(held.max(2 * MAX_WORD_LEN) + block_bytes)?;
+        let space = &mut buffer.data[..held + block_bytes];
         space[..held].copy_from_slice(&self.held);
         // A writer that has sent a case may wait for its answer before it sends more.
         let answers_first = std::mem::take(&mut self.is_fresh) && self.is_dry;
@@ -196,7 +197,7 @@ impl<'a> Streamed<'a> {
         };
         self.held.clear();
         self.held.extend_from_slice(&space[len..filled]);
-        Ok(Block { text: Bytes::recycled(buffer, len), margin: None, end })
+        Ok(Block { text: Bytes::pooled(buffer, len), margin: None, end })
     }
 
     /// Reads until `space` is full, the stream ends or its writer pauses. Returns how much it read.

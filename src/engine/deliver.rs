@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::digest::{Digest, Part};
+use super::collector::{Collector, Delivery};
 use super::job::Results;
 use crate::error::InputError;
 
@@ -29,7 +29,7 @@ impl<I> InputState<I> {
 pub type Messages<D> = Vec<Message<D>>;
 
 /// News of one input.
-pub enum Message<D: Digest> {
+pub enum Message<D: Collector> {
     /// It could not be opened.
     Failed(Arc<InputState<D::Input>>, InputError),
     /// The results of some of its blocks. If they end in an error, a `Closed` follows.
@@ -38,10 +38,10 @@ pub enum Message<D: Digest> {
     Closed(Arc<InputState<D::Input>>, Option<InputError>),
 }
 
-impl<D: Digest> Message<D> {
+impl<D: Collector> Message<D> {
     pub fn bytes_held(&self) -> usize {
         match self {
-            Self::Results(_, results) => size_of::<Self>() + D::weigh(&results.output),
+            Self::Results(_, results) => size_of::<Self>() + D::bytes_held(&results.output),
             Self::Failed(..) | Self::Closed(..) => size_of::<Self>(),
         }
     }
@@ -57,10 +57,10 @@ pub struct Deliverer {
 }
 
 impl Deliverer {
-    pub fn deliver<D: Digest, E>(
+    pub fn deliver<D: Collector, E>(
         &mut self,
         message: Message<D>,
-        sink: &mut impl FnMut(Part<'_, D>) -> Result<(), E>,
+        sink: &mut impl FnMut(Delivery<'_, D>) -> Result<(), E>,
     ) -> Result<(), E> {
         let (state, Results { output, work, end }) = match message {
             Message::Failed(state, error) => (state, Results::failure(error)),
@@ -76,6 +76,6 @@ impl Deliverer {
                 None => return Ok(()),
             },
         };
-        sink(Part { input: &state.input, output, work, end })
+        sink(Delivery { input: &state.input, output, work, end })
     }
 }

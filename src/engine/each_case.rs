@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 
 use super::Engine;
-use super::digest::{Batch, Digest, Part};
+use super::collector::{Collector, Delivery, SolvedCases};
 use crate::error::InputError;
 use crate::game::Game;
 use crate::input::Name;
-use crate::nimber::Nimber;
-use crate::suite::Suite;
+use crate::support::nimber::Nimber;
+use crate::testset::TestSet;
 
 /// A solved case.
 #[derive(Clone, Copy, Debug)]
@@ -64,16 +64,21 @@ impl Engine {
     /// The first error of `sink`, which ends the run. A bad case ends only its own input.
     pub fn for_each_case<T: Send, E>(
         &self,
-        tests: &Suite,
+        tests: &TestSet,
         map: impl Fn(Case<'_>) -> Option<T> + Sync,
         mut sink: impl FnMut(Mapped<'_, T>) -> Result<(), E>,
     ) -> Result<(), E> {
         let map_cases = MapCases::new(map);
-        self.run(&map_cases, |part| sink(part.into()), |feed| feed.push_all(tests, |file| file.name))
+        self.run(
+            &map_cases,
+            |part| sink(part.into()),
+            |feed| feed.push_all(tests, |file| file.name),
+        )
     }
 }
 
-/// The digest behind [`Engine::for_each_case`], for callers that push their own inputs.
+/// The collector behind [`Engine::for_each_case`], for callers that push their own inputs.
+#[derive(Debug)]
 pub struct MapCases<F, T>(F, PhantomData<fn() -> T>);
 
 impl<F: Fn(Case<'_>) -> Option<T>, T> MapCases<F, T> {
@@ -83,6 +88,7 @@ impl<F: Fn(Case<'_>) -> Option<T>, T> MapCases<F, T> {
 }
 
 /// The items that some cases gave.
+#[derive(Debug)]
 pub struct Items<T> {
     items: Vec<T>,
     /// An item may hold a copy of its case, so the cases' bytes count towards the memory held.
@@ -95,30 +101,31 @@ impl<T> Default for Items<T> {
     }
 }
 
-impl<F: Fn(Case<'_>) -> Option<T> + Sync, T: Send> Digest for MapCases<F, T> {
+impl<F: Fn(Case<'_>) -> Option<T> + Sync, T: Send> Collector for MapCases<F, T> {
     type Input = Name;
     type Output = Items<T>;
 
-    fn absorb(&self, input: &Name, batch: &Batch<'_>, output: &mut Items<T>) {
+    fn add(&self, input: &Name, batch: &SolvedCases<'_>, output: &mut Items<T>) {
         let solved = batch.cases.clone().zip(batch.values);
         for (number, (numbers, &value)) in (batch.first_case..).zip(solved) {
             if let Some(item) = self.0(Case { input, game: batch.game, number, numbers, value }) {
                 output.items.push(item);
-                output.case_bytes += if std::mem::needs_drop::<T>() { size_of_val(numbers) } else { 0 };
+                output.case_bytes +=
+                    if std::mem::needs_drop::<T>() { size_of_val(numbers) } else { 0 };
             }
         }
     }
 
-    fn weigh(output: &Items<T>) -> usize {
+    fn bytes_held(output: &Items<T>) -> usize {
         size_of_val(&output.items[..]) + output.case_bytes
     }
 }
 
-impl<'a, F, T> From<Part<'a, MapCases<F, T>>> for Mapped<'a, T>
+impl<'a, F, T> From<Delivery<'a, MapCases<F, T>>> for Mapped<'a, T>
 where
-    MapCases<F, T>: Digest<Input = Name, Output = Items<T>>,
+    MapCases<F, T>: Collector<Input = Name, Output = Items<T>>,
 {
-    fn from(Part { input, output, work, end }: Part<'a, MapCases<F, T>>) -> Self {
+    fn from(Delivery { input, output, work, end }: Delivery<'a, MapCases<F, T>>) -> Self {
         Self { input, items: output.items, cases: work.cases, end }
     }
 }

@@ -5,44 +5,44 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::Engine;
+use super::collector::Collector;
 use super::deliver::{InputState, Message, Messages};
-use super::digest::Digest;
 use super::job::{Job, Results};
 use super::sequential::{SequentialJob, SmallInput};
 use crate::input::Source;
-use crate::suite::{Found, Member, Suite};
-use crate::workers::{Flush, Window};
+use crate::support::workers::{Flush, Window};
+use crate::testset::{Found, TestFile, TestSet};
 
 /// Each input counts towards a job's size as this many bytes more than it has.
 const INPUT_OVERHEAD_BYTES: usize = 1 << 10;
 /// The same for a compressed one, which holds a decoder while it waits.
-const PACKED_OVERHEAD_BYTES: usize = 16 << 10;
+const COMPRESSED_OVERHEAD_BYTES: usize = 16 << 10;
 /// An input in memory of up to this many blocks is small. That is a full-size test, on which a
 /// second thread would spend more on fresh pages than it saves.
 const MAX_SMALL_BLOCKS: usize = 10;
 /// A compressed input of up to this many bytes is small, so several are unpacked side by side. A
 /// larger one is unpacked on the caller's thread, and solved on all the others.
-const MAX_SMALL_PACKED_BYTES: u64 = 32 << 20;
+const MAX_SMALL_COMPRESSED_BYTES: u64 = 32 << 20;
 /// The range of bytes that stands for all of an input.
 const WHOLE: Range<u64> = 0..u64::MAX;
 
 /// Takes the inputs of [`Engine::run`], in the order in which their results are to come.
-pub struct Feed<'a, 'w, 'env, D: Digest, E> {
+pub struct Feed<'a, 'w, 'env, D: Collector, E> {
     engine: &'env Engine,
-    digest: &'env D,
+    collector: &'env D,
     window: &'a mut Window<'w, 'env, Messages<D>, E>,
     /// Small inputs that will share the next job, and their bytes.
     small: Vec<(Arc<InputState<D::Input>>, SmallInput<'env>)>,
     small_bytes: usize,
 }
 
-impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
+impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
     pub(super) fn new(
         engine: &'env Engine,
-        digest: &'env D,
+        collector: &'env D,
         window: &'a mut Window<'w, 'env, Messages<D>, E>,
     ) -> Self {
-        Self { engine, digest, window, small: Vec::new(), small_bytes: 0 }
+        Self { engine, collector, window, small: Vec::new(), small_bytes: 0 }
     }
 
     /// Solves an input. One that could not be opened gets its error in its turn.
@@ -64,8 +64,10 @@ impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
             Ok(Source::Bytes(bytes)) if bytes.len() / MAX_SMALL_BLOCKS <= block_bytes => {
                 self.push_small(state, SmallInput::Bytes(bytes))
             }
-            Ok(Source::Packed(packed)) if packed.len_hint() <= MAX_SMALL_PACKED_BYTES => {
-                self.push_small(state, SmallInput::Packed(packed))
+            Ok(Source::Compressed(compressed))
+                if compressed.len_hint() <= MAX_SMALL_COMPRESSED_BYTES =>
+            {
+                self.push_small(state, SmallInput::Compressed(compressed))
             }
             Ok(source) => self.push_blocks(state, source, WHOLE),
         }
@@ -76,11 +78,15 @@ impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
     /// # Errors
     ///
     /// The sink's error.
-    pub fn push_all(&mut self, tests: &Suite, mut label: impl FnMut(Member) -> D::Input) -> Result<(), E> {
+    pub fn push_all(
+        &mut self,
+        tests: &TestSet,
+        mut label: impl FnMut(TestFile) -> D::Input,
+    ) -> Result<(), E> {
         tests.walk_inputs(|found| match found {
             Found::Pause => self.deliver_all(),
             found => match found.into_input() {
-                Some((ref member @ Member { part: Some(ref part), .. }, Ok(source))) => {
+                Some((ref member @ TestFile { part: Some(ref part), .. }, Ok(source))) => {
                     self.push_blocks(InputState::new(label(member.clone())), source, part.clone())
                 }
                 Some((member, source)) => self.push(label(member), source),
@@ -99,13 +105,19 @@ impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
         self.window.finish_with(job)
     }
 
-    fn push_small(&mut self, state: Arc<InputState<D::Input>>, input: SmallInput<'env>) -> Result<(), E> {
+    fn push_small(
+        &mut self,
+        state: Arc<InputState<D::Input>>,
+        input: SmallInput<'env>,
+    ) -> Result<(), E> {
         if self.small_bytes >= self.engine.options.block_bytes.get() {
             self.submit_small()?;
         }
         self.small_bytes += match &input {
             SmallInput::Bytes(bytes) => INPUT_OVERHEAD_BYTES + bytes.len(),
-            SmallInput::Packed(packed) => PACKED_OVERHEAD_BYTES + packed.len_hint() as usize,
+            SmallInput::Compressed(compressed) => {
+                COMPRESSED_OVERHEAD_BYTES + compressed.len_hint() as usize
+            }
             SmallInput::Failed(_) => INPUT_OVERHEAD_BYTES,
         };
         self.small.push((state, input));
@@ -122,10 +134,12 @@ impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
 
     fn take_small_job(
         &mut self,
-    ) -> impl FnOnce(Flush<'_, Messages<D>>) -> Messages<D> + Send + use<'env, 'a, 'w, D, E> + 'env {
-        let (engine, digest, inputs) = (self.engine, self.digest, std::mem::take(&mut self.small));
+    ) -> impl FnOnce(Flush<'_, Messages<D>>) -> Messages<D> + Send + use<'env, 'a, 'w, D, E> + 'env
+    {
+        let (engine, collector, inputs) =
+            (self.engine, self.collector, std::mem::take(&mut self.small));
         self.small_bytes = 0;
-        move |flush| SequentialJob::run(engine, digest, inputs, flush)
+        move |flush| SequentialJob::run(engine, collector, inputs, flush)
     }
 
     /// Submits a job for each block of an input. Only the blocks that start in `part` have their
@@ -139,13 +153,13 @@ impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
     where
         'env: 'read,
     {
-        let (engine, digest) = (self.engine, self.digest);
+        let (engine, collector) = (self.engine, self.collector);
         match &source {
             // Whoever writes this input may be waiting for the answers to the earlier ones.
             Source::Stream(stream) if stream.is_dry() => self.deliver_all()?,
             _ => self.submit_small()?,
         }
-        let (game, splitter, mut blocks) = match engine.open(digest, &state.input, source) {
+        let (game, splitter, mut blocks) = match engine.open(collector, &state.input, source) {
             Ok(opened) => opened,
             Err(error) => return self.push_small(state, SmallInput::Failed(error)),
         };
@@ -159,13 +173,20 @@ impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
             offset += block.len() as u64;
             is_last = block.end.is_some() || offset >= part.end;
             let (to_next, from_this) = crossbeam_channel::bounded(1);
-            let (from_previous, state) = (std::mem::replace(&mut from_previous, from_this), state.clone());
+            let (from_previous, state) =
+                (std::mem::replace(&mut from_previous, from_this), state.clone());
             let job = move || {
                 let mut results = Results::default();
-                let job = Job { only_counts, ..engine.job(game, digest, &state.input) };
+                let job = Job { only_counts, ..engine.job(game, collector, &state.input) };
                 let await_splitter = || from_previous.recv().ok();
                 let pass_splitter = |splitter| drop(to_next.send(splitter));
-                job.run(block, from_previous.try_recv().ok(), await_splitter, pass_splitter, &mut results);
+                job.run(
+                    block,
+                    from_previous.try_recv().ok(),
+                    await_splitter,
+                    pass_splitter,
+                    &mut results,
+                );
                 results.end = results.end.or(is_last.then_some(Ok(game)));
                 vec![Message::Results(state, results)]
             };
@@ -179,7 +200,7 @@ impl<'a, 'w, 'env, D: Digest, E> Feed<'a, 'w, 'env, D, E> {
     }
 }
 
-impl<D: Digest, E> fmt::Debug for Feed<'_, '_, '_, D, E> {
+impl<D: Collector, E> fmt::Debug for Feed<'_, '_, '_, D, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Feed").field("window", &self.window).finish_non_exhaustive()
     }

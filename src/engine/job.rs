@@ -7,14 +7,14 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::blocks::Block;
-use super::digest::{Batch, Digest, Text, Work};
+use super::collector::{Collector, SolvedCases, Text, WorkStats};
 use super::numbers::{Buffers, Numbers};
-use super::split::{Boundary, Scanned, BlockCases, Splitter};
+use super::split::{BlockCases, Boundary, Scanned, Splitter};
 use crate::error::{CaseError, InputError, Violation};
 use crate::game::{Game, Method, Move, Solver};
-use crate::nimber::Nimber;
+use crate::games::with_solver;
 use crate::scan;
-use crate::scratch::with_solver;
+use crate::support::nimber::Nimber;
 
 thread_local! {
     /// Kept from block to block, to spare the allocations.
@@ -31,7 +31,7 @@ struct Answers {
 #[derive(Default)]
 pub struct Results<O> {
     pub output: O,
-    pub work: Work,
+    pub work: WorkStats,
     /// How the input ended, if it did so in these blocks.
     pub end: Option<Result<&'static dyn Game, InputError>>,
 }
@@ -43,17 +43,17 @@ impl<O: Default> Results<O> {
 }
 
 /// What is needed to work on a block of an input.
-pub struct Job<'a, D: Digest> {
+pub struct Job<'a, D: Collector> {
     pub game: &'static dyn Game,
     pub method: Method,
-    pub digest: &'a D,
+    pub collector: &'a D,
     pub input: &'a D::Input,
     pub number_buffers: &'a Buffers,
     /// Whether the block's cases are only counted, as another shard solves them.
     pub only_counts: bool,
 }
 
-impl<D: Digest> Job<'_, D> {
+impl<D: Collector> Job<'_, D> {
     /// Scans, splits and solves a block, and adds what comes of it to `results`.
     ///
     /// If the previous block has been split already, `splitter` is at hand, and a long case is then
@@ -75,7 +75,7 @@ impl<D: Digest> Job<'_, D> {
             Ok(scanned) => scanned,
             Err(error) => return results.end = Some(Err(error)),
         };
-        self.digest.watch(self.input, Text::Block(&scanned.text));
+        self.collector.watch(self.input, Text::Block(&scanned.text));
         let (mut split, end) = timed(&mut results.work.split, || match splitter.split(scanned) {
             (split, ControlFlow::Break(end)) => (split, Some(end)),
             (split, ControlFlow::Continue(splitter)) => {
@@ -121,7 +121,7 @@ impl<D: Digest> Job<'_, D> {
         Ok(Scanned { text, numbers, scan, end })
     }
 
-    /// Solves the cases that end in a block, and hands them to the digest.
+    /// Solves the cases that end in a block, and hands them to the collector.
     fn solve(
         &self,
         cases: &mut BlockCases<'_>,
@@ -153,9 +153,9 @@ impl<D: Digest> Job<'_, D> {
             if !values.is_empty() {
                 let cases = spec.cases(&numbers[..good_len]);
                 let first_case = start.cases + 1;
-                let batch = Batch { game: self.game, first_case, cases, values, moves };
-                let absorb = || self.digest.absorb(self.input, &batch, &mut results.output);
-                timed(&mut results.work.digest, absorb);
+                let batch = SolvedCases { game: self.game, first_case, cases, values, moves };
+                let absorb = || self.collector.add(self.input, &batch, &mut results.output);
+                timed(&mut results.work.collector, absorb);
                 results.work.cases += values.len() as u64;
             }
             solved.map_err(|error| fail(good_cases().fold(start, Boundary::after), error))?;
@@ -175,7 +175,7 @@ impl<D: Digest> Job<'_, D> {
         moves.clear();
         let cases = self.game.spec().cases(numbers);
         let solved = solver.solve_all(cases.clone(), self.method, values);
-        if self.digest.wants_moves() {
+        if self.collector.wants_moves() {
             let found = cases.zip(&*values).try_for_each(|(case, &value)| {
                 solver.winning_move(case, value).map(|found| moves.push(found))
             });

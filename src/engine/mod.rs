@@ -8,12 +8,12 @@
 
 // An input passes through these in order: `feed` cuts it with `blocks` and submits a `job` for each
 // block, or a `sequential` job for several small inputs. A job scans its block into `numbers`, has
-// `split` find the cases, solves them and calls the `digest`. `deliver` hands the outputs on.
+// `split` find the cases, solves them and calls the `collector`. `deliver` hands the outputs on.
 mod blocks;
+pub(crate) mod collector;
 mod deliver;
-mod digest;
-mod each_case;
-mod feed;
+pub(crate) mod each_case;
+pub(crate) mod feed;
 mod job;
 mod numbers;
 mod recent_text;
@@ -22,17 +22,18 @@ mod split;
 
 use std::num::NonZeroUsize;
 
-pub use digest::{Batch, Digest, Part, Text, Work};
-pub use each_case::{Case, MapCases, Mapped};
-pub use feed::Feed;
+pub(crate) use collector::{Collector, Delivery, SolvedCases, Text, WorkStats};
+pub(crate) use each_case::MapCases;
+pub use each_case::{Case, Mapped};
+pub(crate) use feed::Feed;
 
 use crate::error::InputError;
 use crate::game::{Game, Method};
+use crate::games::GAMES;
+use crate::games::solvers;
 use crate::input::Source;
-use crate::memory::Recycler;
-use crate::registry::GAMES;
-use crate::scratch;
-use crate::workers::Workers;
+use crate::support::memory::BufferPool;
+use crate::support::workers::Workers;
 use blocks::Blocks;
 use deliver::{Deliverer, Message, Messages};
 use job::Job;
@@ -63,22 +64,22 @@ impl Options {
 pub struct Engine {
     options: Options,
     workers: Workers,
-    text_buffers: Recycler<u8>,
+    text_buffers: BufferPool<u8>,
     number_buffers: numbers::Buffers,
 }
 
 /// An engine for the built-in games, with the fast method and a thread for each core.
 impl Default for Engine {
     fn default() -> Self {
-        Self::new(Options::new(GAMES), Workers::all_cores())
+        Self::new(Options::new(GAMES), Workers::core_count())
     }
 }
 
 impl Engine {
     /// An engine that has allocated nothing and started no thread yet.
-    pub fn new(options: Options, workers: Workers) -> Self {
+    pub fn new(options: Options, threads: NonZeroUsize) -> Self {
         let (text_buffers, number_buffers) = Default::default();
-        Self { options, workers, text_buffers, number_buffers }
+        Self { options, workers: Workers::new(threads), text_buffers, number_buffers }
     }
 
     /// How it reads and solves.
@@ -93,10 +94,11 @@ impl Engine {
     /// # Errors
     ///
     /// The first error of `sink` or `inputs`, which ends the run.
-    pub fn run<'env, D: Digest, E>(
+    #[doc(hidden)]
+    pub fn run<'env, D: Collector, E>(
         &'env self,
-        digest: &'env D,
-        mut sink: impl FnMut(Part<'_, D>) -> Result<(), E>,
+        collector: &'env D,
+        mut sink: impl FnMut(Delivery<'_, D>) -> Result<(), E>,
         inputs: impl FnOnce(&mut Feed<'_, '_, 'env, D, E>) -> Result<(), E>,
     ) -> Result<(), E> {
         let bytes_held = |messages: &Messages<D>| messages.iter().map(Message::bytes_held).sum();
@@ -105,33 +107,39 @@ impl Engine {
             messages.into_iter().try_for_each(|message| deliverer.deliver(message, &mut sink))
         };
         let end = self.workers.in_order(bytes_held, deliver, |window| {
-            let mut feed = Feed::new(self, digest, window);
+            let mut feed = Feed::new(self, collector, window);
             inputs(&mut feed)?;
             feed.deliver_all()
         });
         if self.number_buffers.has_held_giant() {
             self.number_buffers.clear();
             self.text_buffers.clear();
-            self.workers.on_each_thread(scratch::drop_solvers);
+            self.workers.on_each_thread(solvers::drop_solvers);
         }
         end
     }
 
     /// Reads the start of an input, which tells its game.
-    fn open<'env: 'read, 'read, D: Digest>(
+    fn open<'env: 'read, 'read, D: Collector>(
         &self,
-        digest: &D,
+        collector: &D,
         input: &D::Input,
         source: Source<'env, 'read>,
     ) -> Result<(&'static dyn Game, Splitter<'env>, Blocks<'env, 'read>), InputError> {
         let (games, block_bytes) = (&self.options.games, self.options.block_bytes.get());
-        let watch = |text: Text<'_>| digest.watch(input, text);
-        let (preamble, blocks) = Blocks::open(source, games, block_bytes, &self.text_buffers, watch)?;
+        let watch = |text: Text<'_>| collector.watch(input, text);
+        let (preamble, blocks) =
+            Blocks::open(source, games, block_bytes, &self.text_buffers, watch)?;
         Ok((preamble.game, Splitter::new(&preamble), blocks))
     }
 
-    fn job<'a, D: Digest>(&'a self, game: &'static dyn Game, digest: &'a D, input: &'a D::Input) -> Job<'a, D> {
+    fn job<'a, D: Collector>(
+        &'a self,
+        game: &'static dyn Game,
+        collector: &'a D,
+        input: &'a D::Input,
+    ) -> Job<'a, D> {
         let (method, number_buffers) = (self.options.method, &self.number_buffers);
-        Job { game, method, digest, input, number_buffers, only_counts: false }
+        Job { game, method, collector, input, number_buffers, only_counts: false }
     }
 }

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::memory::{GIANT_CASE_LEN, OutOfMemory, Recycled, Recycler};
+use crate::support::memory::{BufferPool, GIANT_CASE_LEN, OutOfMemory, PooledBuf};
 
 /// Where the buffers come from. Those for long cases have a pool of their own. In a shared pool
 /// every buffer would sooner or later serve a long case, and keep that size.
 #[derive(Debug, Default)]
 pub struct Buffers {
-    for_blocks: Recycler<u32>,
-    for_long_cases: Recycler<u32>,
+    for_blocks: BufferPool<u32>,
+    for_long_cases: BufferPool<u32>,
 }
 
 impl Buffers {
@@ -28,16 +28,16 @@ impl Buffers {
         self.for_long_cases.clear();
     }
 
-    fn take(&self, room: usize) -> Result<Recycled<u32>, OutOfMemory> {
-        let recycler = if room > Self::BLOCK { &self.for_long_cases } else { &self.for_blocks };
-        recycler.take(room)
+    fn take(&self, room: usize) -> Result<PooledBuf<u32>, OutOfMemory> {
+        let pool = if room > Self::BLOCK { &self.for_long_cases } else { &self.for_blocks };
+        pool.take(room)
     }
 }
 
 /// Consecutive numbers in one buffer.
 #[derive(Clone, Debug)]
 pub struct Numbers {
-    buffer: Arc<Recycled<u32>>,
+    buffer: Arc<PooledBuf<u32>>,
     range: Range<usize>,
 }
 
@@ -48,7 +48,7 @@ impl Numbers {
     }
 
     pub fn as_slice(&self) -> &[u32] {
-        &self.buffer.space[self.range.clone()]
+        &self.buffer.data[self.range.clone()]
     }
 
     /// Takes the first `len` numbers away, or all if there are fewer.
@@ -63,7 +63,7 @@ impl Numbers {
     pub fn write_after(&mut self, write: impl FnOnce(&mut [u32]) -> usize) -> Self {
         let (buffer, end) =
             (Arc::get_mut(&mut self.buffer).expect("it is not shared"), self.range.end);
-        let len = write(&mut buffer.space[end..]);
+        let len = write(&mut buffer.data[end..]);
         Self { buffer: self.buffer.clone(), range: end..end + len }
     }
 
@@ -77,10 +77,10 @@ impl Numbers {
 
     /// Moves the numbers to the front of an unshared buffer of at least `room`.
     fn make_room(&mut self, room: usize, buffers: &Buffers) -> Result<(), OutOfMemory> {
-        match Arc::get_mut(&mut self.buffer).filter(|buffer| buffer.space.len() >= room) {
+        match Arc::get_mut(&mut self.buffer).filter(|buffer| buffer.data.len() >= room) {
             Some(_) if self.range.start == 0 => {}
             Some(buffer) => {
-                buffer.space.copy_within(self.range.clone(), 0);
+                buffer.data.copy_within(self.range.clone(), 0);
                 self.range = 0..self.range.len();
             }
             None => {

@@ -54,7 +54,12 @@ impl<'a> RecentText<'a> {
 
     /// The error for a fault at `site`.
     #[cold]
-    pub fn error(&self, spec: &'static Spec, site: ErrorSite, fault: impl Into<Fault>) -> InputError {
+    pub fn error(
+        &self,
+        spec: &'static Spec,
+        site: ErrorSite,
+        fault: impl Into<Fault>,
+    ) -> InputError {
         let line = self.numbers_from(site.numbers.start).next().map(|(line, _)| line);
         // The search ends at the fault: what follows it depends on where the blocks were cut.
         let search = || self.first_odd_line(spec, site.search_from..site.numbers.end);

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Engine;
+use super::collector::Collector;
 use super::deliver::{InputState, Message, Messages};
-use super::digest::Digest;
 use super::job::{Results, timed};
 use crate::error::InputError;
-use crate::input::{Bytes, Packed, Source};
-use crate::workers::Flush;
+use crate::input::{Bytes, Compressed, Source};
+use crate::support::workers::Flush;
 
 /// A job hands its results over early once they hold this much. A small compressed input can
 /// unpack to any length.
@@ -20,53 +20,57 @@ const MAX_HELD_BYTES: usize = 8 << 20;
 /// An input that one worker solves whole. Unlike a stream, it can move to that worker.
 pub enum SmallInput<'env> {
     Bytes(Bytes<'env>),
-    Packed(Packed),
+    Compressed(Compressed),
     /// It could not be opened, and only waits for its turn to say so.
     Failed(InputError),
 }
 
 /// The job that solves some small inputs.
-pub struct SequentialJob<'a, D: Digest> {
+pub struct SequentialJob<'a, D: Collector> {
     engine: &'a Engine,
-    digest: &'a D,
+    collector: &'a D,
     flush: Flush<'a, Messages<D>>,
     /// What has not been handed over yet, and the bytes that it holds.
     messages: Messages<D>,
     held_bytes: usize,
 }
 
-impl<'a, D: Digest> SequentialJob<'a, D> {
+impl<'a, D: Collector> SequentialJob<'a, D> {
     pub fn run(
         engine: &'a Engine,
-        digest: &'a D,
+        collector: &'a D,
         inputs: Vec<(Arc<InputState<D::Input>>, SmallInput<'_>)>,
         flush: Flush<'a, Messages<D>>,
     ) -> Messages<D> {
         let messages = Vec::with_capacity(inputs.len());
-        let mut job = Self { engine, digest, flush, messages, held_bytes: 0 };
+        let mut job = Self { engine, collector, flush, messages, held_bytes: 0 };
         // After a break nobody takes the results, so it does not matter which they are.
         _ = inputs.into_iter().try_for_each(|(state, input)| job.solve(state, input));
         job.messages
     }
 
-    fn solve(&mut self, state: Arc<InputState<D::Input>>, input: SmallInput<'_>) -> ControlFlow<()> {
-        let (engine, digest) = (self.engine, self.digest);
+    fn solve(
+        &mut self,
+        state: Arc<InputState<D::Input>>,
+        input: SmallInput<'_>,
+    ) -> ControlFlow<()> {
+        let (engine, collector) = (self.engine, self.collector);
         let mut results = Results::default();
         let mut open = |source| {
-            timed(&mut results.work.unpack, || engine.open(digest, &state.input, source))
+            timed(&mut results.work.unpack, || engine.open(collector, &state.input, source))
         };
         let opened = match input {
             SmallInput::Bytes(bytes) => open(Source::Bytes(bytes)),
-            SmallInput::Packed(packed) => open(Source::Packed(packed)),
+            SmallInput::Compressed(compressed) => open(Source::Compressed(compressed)),
             SmallInput::Failed(error) => Err(error),
         };
         let (game, splitter, mut blocks) = match opened {
             Ok(opened) => opened,
             Err(error) => return self.add(Message::Failed(state, error)),
         };
-        let (job, mut next) = (engine.job(game, digest, &state.input), Some(splitter));
+        let (job, mut next) = (engine.job(game, collector, &state.input), Some(splitter));
         while results.end.is_none() {
-            if self.held_bytes + D::weigh(&results.output) > MAX_HELD_BYTES {
+            if self.held_bytes + D::bytes_held(&results.output) > MAX_HELD_BYTES {
                 self.add(Message::Results(state.clone(), std::mem::take(&mut results)))?;
             }
             let block = timed(&mut results.work.unpack, || blocks.next());

@@ -25,7 +25,7 @@ use std::ops::{ControlFlow, Range};
 use super::numbers::{Buffers, Numbers, Pieces};
 use super::recent_text::{ErrorSite, PlacedText, RecentText};
 use crate::error::{BadWord, Counted, InputError, TestFault};
-use crate::game::{MOST_ITEMS, Preamble, Spec};
+use crate::game::{MAX_ITEMS, Preamble, Spec};
 use crate::input::Bytes;
 use crate::scan::{Padding, Scan};
 
@@ -125,7 +125,8 @@ impl<'a> Splitter<'a> {
             recent_text: RecentText::default(),
         };
         let has_word = scan.numbers > 0 || scan.bad_word.is_some();
-        if has_word && let Err((line, word)) = self.padding.allow_word() {
+        if has_word && let Err(padding) = self.padding.allow_word() {
+            let (line, word) = padding.into_bad_word();
             return (split, ControlFlow::Break(Err(self.word_error(line, word))));
         }
         if scan.numbers > 0 {
@@ -189,7 +190,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn unfinished_case_len(&self) -> Option<usize> {
-        let items = self.unfinished_items().filter(|&items| items <= MOST_ITEMS)?;
+        let items = self.unfinished_items().filter(|&items| items <= MAX_ITEMS)?;
         Some(self.spec.case_len(items))
     }
 
@@ -211,10 +212,9 @@ impl<'a> Splitter<'a> {
                 ErrorSite { case: None, ..site },
                 TestFault::ExtraData { declared: self.boundary.cases },
             ),
-            Some(found) if found > MOST_ITEMS => (
-                site,
-                TestFault::PastLimit { found, limit: MOST_ITEMS, noun: self.spec.item_noun },
-            ),
+            Some(found) if found > MAX_ITEMS => {
+                (site, TestFault::PastLimit { found, limit: MAX_ITEMS, noun: self.spec.item_noun })
+            }
             _ => return Ok(()),
         };
         Err(self.recent_text.error(self.spec, site, fault))
@@ -251,7 +251,7 @@ impl<'a> Splitter<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::registry::GAMES;
+    use crate::games::GAMES;
     use crate::scan;
 
     #[test]

@@ -1,18 +1,23 @@
 //! Lays an explanation out, as text and as SVG.
 
-use grundy::game::{Explanation, Picture};
-use grundy::svg::Canvas;
+use textwrap::{Options, WordSplitter};
 
-use super::find::Found;
+use super::find::FoundCase;
+use crate::game::{Canvas, Explanation, Picture};
+use crate::support::table::{TableStyle, render_table};
 
 const TEXT_COLUMNS: usize = 80;
 const TOO_LARGE: &str = "The case is too large to draw.";
 const LINE_HEIGHT: f32 = 22.0;
 const GAP: f32 = 24.0;
-/// The least width of the words and the table beside a picture.
+/// How much wider than ordinary text a table's column is, as its last row is bold.
+const BOLD_WIDTH: f32 = 1.15;
+/// The smallest width of the words and the table beside a picture.
 const SIDEBAR_WIDTH: f32 = 340.0;
 
-pub struct Report {
+/// Why a case is won or lost, ready to be shown.
+#[derive(Clone, Debug)]
+pub struct Explained {
     /// The file, the case, the game and the header.
     subject: String,
     verdict: String,
@@ -21,16 +26,16 @@ pub struct Report {
     explanation: Explanation,
 }
 
-impl Report {
-    pub fn new(
+impl Explained {
+    pub(super) fn new(
         place: &str,
-        found: &Found,
+        found: &FoundCase,
         checks: &'static str,
         mut explanation: Explanation,
     ) -> Self {
         let (spec, value) = (found.game.spec(), found.value);
         let header =
-            spec.header.iter().zip(&found.case).map(|(name, it)| format!(", {name} = {it}"));
+            spec.header.iter().zip(&found.numbers).map(|(name, it)| format!(", {name} = {it}"));
         let order = if value.is_win() { "first" } else { "second" };
         let no_move =
             || format!("{} has no winning move: none leaves the value 0.", spec.players[0]);
@@ -43,14 +48,21 @@ impl Report {
         }
     }
 
+    /// The explanation for a terminal, with a picture if the case is small.
     pub fn text(&self) -> String {
+        self.text_naming("SVG")
+    }
+
+    /// The same, in which `svg_name` is what draws a case that is too large for a terminal.
+    #[doc(hidden)]
+    pub fn text_naming(&self, svg_name: &str) -> String {
         let Self { subject, verdict, checks, moves, explanation } = self;
         let paragraph = |text: &str| wrap(text, TEXT_COLUMNS).join("\n") + "\n";
         let indented = |text: &str| text.lines().map(|line| format!("  {line}\n")).collect();
         let mut blocks = vec![
             format!("{subject}\n{verdict}.\n{checks}\n"),
             paragraph(&explanation.rule),
-            indented(&self.text_table()),
+            indented(&render_table(&explanation.parts, TableStyle::Plain)),
             paragraph(moves),
         ];
         match &explanation.sketch {
@@ -58,7 +70,9 @@ impl Report {
                 blocks.extend([paragraph(caption), indented(image)]);
             }
             None if explanation.drawing.is_some() => {
-                blocks.push(paragraph("The case is too large to draw here, but --svg draws it."));
+                blocks.push(paragraph(&format!(
+                    "The case is too large to draw here, but {svg_name} draws it."
+                )));
             }
             None => blocks.push(paragraph(TOO_LARGE)),
         }
@@ -75,18 +89,7 @@ impl Report {
         (0..).map_while(widest).collect()
     }
 
-    fn text_table(&self) -> String {
-        let widest = self.widest_cells();
-        let line = |row: &Vec<String>| {
-            let cell = |(at, cell): (usize, &String)| match widest[at].chars().count() {
-                width if at == 0 => format!("{cell:<width$}"),
-                width => format!("  {cell:>width$}"),
-            };
-            row.iter().enumerate().map(cell).collect::<String>() + "\n"
-        };
-        self.explanation.parts.iter().map(line).collect()
-    }
-
+    /// The same as an SVG document.
     pub fn svg(&self) -> String {
         let Explanation { rule, drawing, .. } = &self.explanation;
         let mut title = Canvas::new([Canvas::text_width(&self.verdict) * 1.5, 34.0]);
@@ -112,7 +115,8 @@ impl Report {
     fn svg_table(&self) -> Canvas {
         let rows = &self.explanation.parts;
         let widths: Vec<_> = self.widest_cells().into_iter().map(Canvas::text_width).collect();
-        let (filled, gaps) = (widths.iter().sum::<f32>() * 1.15, widths.len().max(2) as f32 - 1.0);
+        let (filled, gaps) =
+            (widths.iter().sum::<f32>() * BOLD_WIDTH, widths.len().max(2) as f32 - 1.0);
         let width = (filled + gaps * GAP).max(SIDEBAR_WIDTH);
         let mut table = Canvas::new([width, rows.len() as f32 * LINE_HEIGHT]);
         for (index, row) in rows.iter().enumerate() {
@@ -129,7 +133,7 @@ impl Report {
             };
             let (mut right, y) = (0.0, top + LINE_HEIGHT / 2.0);
             for (at, (cell, own)) in row.iter().zip(&widths).enumerate() {
-                right += own * 1.15;
+                right += own * BOLD_WIDTH;
                 match at {
                     0 => table.text(style, [0.0, y], cell),
                     _ => table.text(&format!("end {style}"), [right.round(), y], cell),
@@ -162,13 +166,9 @@ fn lines(class: &str, text: &str, width: f32) -> Canvas {
     stack(0.0, wrap(text, columns).into_iter().map(line))
 }
 
+/// Breaks lines only at spaces, so that a name or a number stays whole.
 fn wrap(text: &str, columns: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < columns => line.extend([" ", word]),
-            _ => lines.push(word.into()),
-        }
-    }
-    lines
+    let options =
+        Options::new(columns).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(Into::into).collect()
 }

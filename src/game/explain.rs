@@ -1,8 +1,8 @@
 //! What a value is made of.
 
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::svg::Canvas;
+use crate::support::canvas::Canvas;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
 
 /// What a value is made of, for a person who doubts it.
 pub trait Explain {

@@ -3,11 +3,11 @@
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::rng::Rng;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
+use crate::support::rng::Rng;
 
-/// Cases of a chosen shape and value. [`Recipe`](crate::generate::Recipe) is the way to use it.
+/// Cases of a chosen shape and value.
 pub trait Generate {
     /// Its shapes: at least one.
     fn shapes(&self) -> Vec<&'static dyn Shape>;

@@ -11,23 +11,32 @@ mod raw_rules;
 mod shrink;
 mod solve;
 mod spec;
-mod statement;
+pub(crate) mod statement;
+pub(crate) mod text;
 
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 
-pub use explain::*;
-pub use generate::*;
+pub use explain::{Explain, Explanation, Picture};
+pub use generate::{Generate, Shape, SuiteTest};
 pub(crate) use lines::ExpectedLines;
 pub(crate) use preamble::{Preamble, starts_like_a_case};
 pub use raw_rules::{RawGame, RawMove, RawRules};
-pub use shrink::*;
+pub use shrink::{Cut, Neighbours, Shrink};
+pub(crate) use shrink::{shrinking_ranges, shrinking_steps};
 pub use solve::{Method, Move, Refusal, Solve, Solver};
-pub use spec::{CaseCount, Cases, MOST_ITEMS, Spec};
-pub use statement::*;
+pub(crate) use spec::MAX_ITEMS;
+pub use spec::{CaseCount, Cases, Spec};
+pub use statement::{Bound, Limits, Quantity, Statement};
+
+pub use crate::support::canvas::Canvas;
+pub use crate::support::rng::Rng;
 
 /// An impartial game, with everything that the commands need of it.
-pub trait Game: Solve + RawRules + Statement + Generate + Explain + Shrink + Any + Debug + Sync {}
+pub trait Game:
+    Solve + RawRules + Statement + Generate + Explain + Shrink + Any + Debug + Sync
+{
+}
 
 impl<G> Game for G where
     G: Solve + RawRules + Statement + Generate + Explain + Shrink + Any + Debug + Sync

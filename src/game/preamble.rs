@@ -8,7 +8,7 @@ use crate::error::{BadWord, Counted, InputError, OddLine, TestFault};
 use crate::scan::{self, Padding, Token, Tokens};
 
 /// The most megabytes of titles and blanks before the first case.
-const LONGEST_MB: usize = 16;
+const MAX_PREAMBLE_MB: usize = 16;
 /// The numbers on a line are counted only up to this many, since no header is that long.
 const LONG_LINE: usize = 16;
 
@@ -37,8 +37,8 @@ impl Preamble {
         is_whole: bool,
         games: &[&'static dyn Game],
     ) -> Result<Option<Self>, InputError> {
-        let is_long = text.len() > LONGEST_MB << 20;
-        let text = &text[..text.len().min(LONGEST_MB << 20)];
+        let is_long = text.len() > MAX_PREAMBLE_MB << 20;
+        let text = &text[..text.len().min(MAX_PREAMBLE_MB << 20)];
         let is_whole = is_whole && !is_long;
         // The last word may go on in bytes that have not come yet, unless a line end follows it.
         let is_settled = is_whole || matches!(text, [.., b'\n' | b'\r']);
@@ -46,7 +46,7 @@ impl Preamble {
         let mut lines = Lines { tokens: Tokens::new(text), line: 1, is_whole };
         match lines.preamble(games) {
             Ok(preamble) => Ok(Some(preamble)),
-            Err(Stop::NeedsMore) if is_long => Err(TestFault::LongPreamble(LONGEST_MB).into()),
+            Err(Stop::NeedsMore) if is_long => Err(TestFault::LongPreamble(MAX_PREAMBLE_MB).into()),
             Err(Stop::NeedsMore) => Ok(None),
             Err(Stop::Failed(error)) => Err(error),
         }
@@ -147,7 +147,7 @@ impl Lines<'_> {
                     }
                 }
             };
-            padding.allow_word().map_err(|(line, word)| bad_word(line, word))?;
+            padding.allow_word().map_err(|at| bad_word(at.line, BadWord::Binary(at.byte)))?;
             if skips_titles && found.is_none() && is_title(word) {
                 self.tokens.skip_line();
                 continue;

@@ -19,7 +19,7 @@ pub type Cut = fn(&[u32]) -> Neighbours<'_>;
 pub type Neighbours<'a> = Box<dyn Iterator<Item = Vec<u32>> + 'a>;
 
 /// The halves of `0..len`, then its quarters, and so on down to single places.
-pub(crate) fn ever_finer(len: usize) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn shrinking_ranges(len: usize) -> impl Iterator<Item = Range<usize>> {
     let widths = iter::successors(Some(len.div_ceil(2).max(1)), |&width| {
         (width > 1).then_some(width.div_ceil(2))
     });
@@ -28,7 +28,7 @@ pub(crate) fn ever_finer(len: usize) -> impl Iterator<Item = Range<usize>> {
 
 /// Amounts to take from a number that has `room` to fall: all of it, then each power of two below
 /// that, falling. Those keep the number's low bits, on which values depend.
-pub(crate) fn ever_less(room: u32) -> impl Iterator<Item = u32> {
+pub(crate) fn shrinking_steps(room: u32) -> impl Iterator<Item = u32> {
     let powers = (0..u32::BITS).rev().map(|level| 1 << level).filter(move |&step| step < room);
     (room > 0).then_some(room).into_iter().chain(powers)
 }

@@ -2,8 +2,8 @@
 
 use super::{Cases, Spec};
 use crate::error::{CaseError, Violation};
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
 
 /// A game that the engine can read and solve.
 pub trait Solve {

@@ -1,9 +1,9 @@
 //! A game's names and the layout of its files.
 
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 /// The most edges or rectangles in a case.
-pub const MOST_ITEMS: u32 = 50_000_000;
+pub const MAX_ITEMS: u32 = 50_000_000;
 
 /// A game's names and the layout of its files: a case is a header line, then a line for each item.
 #[derive(Debug)]

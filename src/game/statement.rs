@@ -17,13 +17,13 @@ pub trait Statement {
 #[derive(Debug)]
 pub struct Limits {
     /// The most cases in a file.
-    pub most_cases: u64,
+    pub max_cases: u64,
     /// The size of a case: its vertices or rectangles.
     pub size: Quantity,
     /// The largest size of a case. The least is 1.
-    pub most_size: u64,
+    pub max_size: u64,
     /// The most that the sizes in a file may add up to.
-    pub most_total_size: u64,
+    pub max_total_size: u64,
     /// The other bounds on each case: at most 58 of them.
     pub others: &'static [Bound],
 }
@@ -56,8 +56,8 @@ impl Bound {
             self;
         let value = (quantity.of)(case);
         let slack = match self {
-            Self::AtLeast(_, least) => value.wrapping_sub(*least),
-            Self::AtMost(_, most) => most.wrapping_sub(value),
+            Self::AtLeast(_, min) => value.wrapping_sub(*min),
+            Self::AtMost(_, max) => max.wrapping_sub(value),
             Self::NotAbove(_, other) => (other.of)(case).wrapping_sub(value),
         };
         (slack as i64, value)
@@ -65,8 +65,8 @@ impl Bound {
 
     fn breach(&self, value: u64) -> String {
         let (name, side, limit) = match self {
-            Self::AtLeast(quantity, least) => (quantity.name, "least", least.to_string()),
-            Self::AtMost(quantity, most) => (quantity.name, "most", most.to_string()),
+            Self::AtLeast(quantity, min) => (quantity.name, "least", min.to_string()),
+            Self::AtMost(quantity, max) => (quantity.name, "most", max.to_string()),
             Self::NotAbove(quantity, other) => (quantity.name, "most", other.name.to_owned()),
         };
         format!("{name} = {value}, but the statement allows at {side} {limit}")
@@ -110,15 +110,14 @@ impl Limits {
     }
 
     fn case_bounds(&self) -> impl Iterator<Item = Bound> {
-        let size = [Bound::AtLeast(self.size, 1), Bound::AtMost(self.size, self.most_size)];
+        let size = [Bound::AtLeast(self.size, 1), Bound::AtMost(self.size, self.max_size)];
         size.into_iter().chain(self.others.iter().copied())
     }
 
     fn file_bounds(&self) -> impl Iterator<Item = Bound> {
-        let cases = [Bound::AtLeast(CASES, 1), Bound::AtMost(CASES, self.most_cases)];
+        let cases = [Bound::AtLeast(CASES, 1), Bound::AtMost(CASES, self.max_cases)];
         // With one case a file, the total is only the size again.
-        let total =
-            (self.most_cases > 1).then_some(Bound::AtMost(TOTAL_SIZE, self.most_total_size));
+        let total = (self.max_cases > 1).then_some(Bound::AtMost(TOTAL_SIZE, self.max_total_size));
         cases.into_iter().chain(total)
     }
 
@@ -155,16 +154,6 @@ pub struct Breach {
 }
 
 /// How consecutive cases of one file stand to the limits.
-///
-/// ```
-/// use grundy::game::{Measures, Statement};
-/// use grundy::games::sharti::ShartiGame;
-///
-/// let limits = ShartiGame.limits();
-/// let measures = Measures::of(limits, [&[1, 1, 2, 1, 1, 1, 1][..]]);
-/// assert_eq!(measures.breaches()[0].reason, "k = 2, but the statement allows at most n");
-/// assert_eq!(limits.unreached(measures.reached()), ["m = 50000", "n = 1000000000", "k = 1"]);
-/// ```
 #[derive(Clone, Debug)]
 pub struct Measures {
     limits: &'static Limits,
@@ -245,5 +234,19 @@ impl Measures {
         let totals = [self.cases, self.total_size].map(|sum| sum.try_into().unwrap_or(u32::MAX));
         let bounds = (self.limits.case_bounds().count()..).zip(self.limits.file_bounds());
         bounds.map(move |(index, bound)| (index, bound, bound.slack(&totals)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::sharti::ShartiGame;
+
+    #[test]
+    fn measures_name_what_is_broken_and_what_is_not_reached() {
+        let limits = ShartiGame.limits();
+        let measures = Measures::of(limits, [&[1, 1, 2, 1, 1, 1, 1][..]]);
+        assert_eq!(measures.breaches()[0].reason, "k = 2, but the statement allows at most n");
+        assert_eq!(limits.unreached(measures.reached()), ["m = 50000", "n = 1000000000", "k = 1"]);
     }
 }

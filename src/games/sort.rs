@@ -9,7 +9,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::memory::{OutOfMemory, Space};
+use crate::support::memory::{OutOfMemory, ScratchBuf};
 
 /// The maximum width of a digit. With more buckets, the passes no longer stay in the L1 cache.
 const MAX_DIGIT_BITS: u32 = 11;
@@ -45,8 +45,8 @@ impl Entry {
 /// The buffers that sorting reuses.
 #[derive(Debug, Default)]
 pub struct Sorter {
-    entries: Space<Entry>,
-    counts: Space<Counts>,
+    entries: ScratchBuf<Entry>,
+    counts: ScratchBuf<Counts>,
 }
 
 /// For the low and the high digit, a number for each bucket: first how many keys fall in it, and
@@ -63,7 +63,7 @@ impl Sorter {
         &mut self,
         items: &[T],
         keys: impl Fn(&T) -> [u32; 2],
-        scratch: &mut Space<u64>,
+        scratch: &mut ScratchBuf<u64>,
     ) -> Result<&[Entry], OutOfMemory> {
         let entries = self.entries.any(2 * items.len())?;
         let scratch: &mut [Entry] = bytemuck::cast_slice_mut(scratch.any(entries.len())?);
@@ -236,7 +236,7 @@ mod tests {
             let mut expected: Vec<_> = keys.iter().copied().zip(0..).collect();
             expected.sort_unstable();
             let mut sorter = Sorter::default();
-            let sorted = sorter.sort(keys.as_chunks().0, |&pair| pair, &mut Space::default()).unwrap();
+            let sorted = sorter.sort(keys.as_chunks().0, |&pair| pair, &mut ScratchBuf::default()).unwrap();
             let sorted = sorted.iter().map(|entry| (entry.key(), entry.index()));
             prop_assert_eq!(sorted.collect::<Vec<_>>(), expected);
         }

@@ -1,27 +1,32 @@
 //! Generates cases of a chosen shape and outcome. The same seed always gives the same cases.
-//!
-//! A [`Recipe`] makes one case at a time, as numbers. A [`Batch`] makes the text of a whole input
-//! in parallel, and [`suite_files`] makes a set of tests for a judge.
-//!
-//! ```
-//! use grundy::generate::{Outcome, Recipe};
-//! use grundy::{Forest, Method, Nimber, games::forest::ForestGame};
-//!
-//! let recipe = Recipe::new(&ForestGame, "caterpillar", 1000, Outcome::Second)?;
-//! let mut case = Vec::new();
-//! recipe.case(7, 0, &mut case)?;
-//! assert_eq!(Forest::from_case(&case).grundy(Method::Editorial)?, Nimber::ZERO);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
-mod batch;
-mod recipe;
-mod suite;
-mod text;
+pub(crate) mod input_file;
+pub(crate) mod suite;
 mod zip;
 
-pub use batch::{Batch, Chunk};
-pub use recipe::{MIXED, Outcome, Recipe, RecipeError, shape_names};
-pub use suite::{SuiteFile, suite_files};
-pub use text::{answers_text, file_text};
-pub use zip::write_zip;
+use crate::game::text::file_text;
+pub use crate::games::recipe::{Outcome, Recipe, RecipeError};
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
+
+/// The text of an input of one case, and that case's value.
+///
+/// ```
+/// use grundy::games::forest::ForestGame;
+/// use grundy::generate::{Outcome, Recipe, generate};
+///
+/// let recipe = Recipe::new(&ForestGame, "caterpillar", 1000, Outcome::Second)?;
+/// let (input, value) = generate(&recipe, 7)?;
+/// assert!(!value.is_win());
+/// assert_eq!(grundy::solve_bytes(&input)?.values, [value]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If memory runs out.
+pub fn generate(recipe: &Recipe, seed: u64) -> Result<(Vec<u8>, Nimber), OutOfMemory> {
+    let mut numbers = Vec::new();
+    let value = recipe.case(seed, 0, &mut numbers)?;
+    Ok((file_text(recipe.game().spec(), &numbers)?, value))
+}

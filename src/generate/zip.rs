@@ -7,8 +7,8 @@ use flate2::write::DeflateEncoder;
 use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 
-use super::SuiteFile;
-use crate::workers::Workers;
+use super::suite::SuiteFile;
+use crate::support::workers::Workers;
 
 /// Random digits hold few repeats, so a higher level would search longer and gain little.
 const COMPRESSION: Compression = Compression::new(2);

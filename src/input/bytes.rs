@@ -9,7 +9,7 @@ use std::sync::Arc;
 use memmap2::{Mmap, MmapOptions};
 
 use super::FileId;
-use crate::memory::Recycled;
+use crate::support::memory::PooledBuf;
 
 /// A cheaply cloned slice of a mapped file, of a buffer or of the caller's own bytes.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct Bytes<'a> {
 enum Owner<'a> {
     Borrowed(&'a [u8]),
     Heap(Arc<Vec<u8>>),
-    Recycled(Arc<Recycled<u8>>),
+    Pooled(Arc<PooledBuf<u8>>),
     Mapped(Arc<Lease>),
 }
 
@@ -54,7 +54,8 @@ impl Origin {
     }
 }
 
-/// A part of a mapping, whose pages stop counting as resident when it is dropped.
+/// A claim on a range of a mapping. When it is dropped, the kernel is told that those pages are no
+/// longer needed, so reading a huge file does not make the process look huge.
 #[derive(Debug)]
 struct Lease {
     mapping: Arc<Mapping>,
@@ -66,7 +67,8 @@ struct Lease {
 impl Drop for Lease {
     #[expect(unsafe_code, reason = "memmap2 marks `DontNeed` unsafe")]
     fn drop(&mut self) {
-        // Other parts may still be in use when the whole is dropped; unmapping frees the last.
+        // Releasing the whole would take pages from under smaller leases that are still in use.
+        // And the last lease of all needs no release, as the mapping itself ends with it.
         if self.range.len() == self.mapping.map.len() || Arc::strong_count(&self.mapping) == 1 {
             return;
         }
@@ -78,7 +80,8 @@ impl Drop for Lease {
 }
 
 impl<'a> Bytes<'a> {
-    /// A mapping leaves memory in pieces of this size: each release interrupts every core.
+    /// Pages are released in pieces of this size. Each release interrupts every core, so smaller
+    /// pieces would be slow.
     pub(crate) const LEASE_LEN: usize = 4 << 20;
 
     /// Maps a whole file. The mapping is private because FUSE refuses shared ones under `direct_io`.
@@ -94,8 +97,8 @@ impl<'a> Bytes<'a> {
     }
 
     /// The first `len` bytes of a buffer.
-    pub(crate) fn recycled(buffer: Recycled<u8>, len: usize) -> Self {
-        Self { owner: Owner::Recycled(Arc::new(buffer)), range: 0..len }
+    pub(crate) fn pooled(buffer: PooledBuf<u8>, len: usize) -> Self {
+        Self { owner: Owner::Pooled(Arc::new(buffer)), range: 0..len }
     }
 
     /// A part of these bytes.
@@ -146,7 +149,7 @@ impl Deref for Bytes<'_> {
         let all: &[u8] = match &self.owner {
             Owner::Borrowed(bytes) => bytes,
             Owner::Heap(bytes) => bytes,
-            Owner::Recycled(buffer) => &buffer.space,
+            Owner::Pooled(buffer) => &buffer.data,
             Owner::Mapped(lease) => &lease.mapping.map,
         };
         &all[self.range.clone()]

@@ -6,7 +6,7 @@ use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 use lzma_rust2::XzReader;
 
-use super::{Checked, Packed, Reader, Source};
+use super::{Checked, Compressed, Reader, Source};
 
 /// What a compressed file is guessed to grow by. Digits shrink to between a half and a third.
 const USUAL_RATIO: u64 = 3;
@@ -28,11 +28,13 @@ impl Codec {
             Source::Bytes(bytes) => {
                 let len_hint = bytes.len() as u64 * USUAL_RATIO;
                 let open = move || self.checked_decoder(Reader::new(bytes.clone()));
-                Source::Packed(Packed::new(len_hint, open))
+                Source::Compressed(Compressed::new(len_hint, open))
             }
-            Source::Packed(packed) => {
-                let len_hint = packed.len_hint().saturating_mul(USUAL_RATIO);
-                Source::Packed(packed.map(len_hint, move |reader| self.buffered_decoder(reader)))
+            Source::Compressed(compressed) => {
+                let len_hint = compressed.len_hint().saturating_mul(USUAL_RATIO);
+                Source::Compressed(
+                    compressed.map(len_hint, move |reader| self.buffered_decoder(reader)),
+                )
             }
             Source::Stream(stream) => {
                 Source::Stream(stream.map(|reader| self.buffered_decoder(reader)).with_checksum())

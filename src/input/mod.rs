@@ -17,4 +17,4 @@ pub(crate) use container::{Archive, Container};
 pub(crate) use file_id::FileId;
 pub use name::Name;
 pub(crate) use reader::Reader;
-pub use source::{Packed, Source, Stream};
+pub use source::{Compressed, Source, Stream};

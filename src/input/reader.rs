@@ -23,7 +23,7 @@ impl BufRead for Reader<'_> {
         let bytes = self.cursor.get_ref();
         let at = self.cursor.position().min(bytes.len() as u64) as usize;
         if at.abs_diff(self.mark) >= Bytes::LEASE_LEN {
-            // The fault after the last release has mapped some pages before it again.
+            // A page fault also maps the pages around it, so some before the mark are back.
             bytes.release(at.min(self.mark).saturating_sub(Bytes::LEASE_LEN)..at.max(self.mark));
             self.mark = at;
         }

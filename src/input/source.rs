@@ -19,7 +19,7 @@ pub enum Source<'env, 'read> {
     /// All of it is in memory, or mapped.
     Bytes(Bytes<'env>),
     /// It is compressed in memory, and any thread can unpack it.
-    Packed(Packed),
+    Compressed(Compressed),
     /// It is read once, in order.
     Stream(Stream<'read>),
 }
@@ -39,7 +39,7 @@ impl<'env: 'read, 'read> Source<'env, 'read> {
     pub fn into_stream(self) -> Stream<'read> {
         match self {
             Self::Bytes(bytes) => Stream::new(Reader::new(bytes)),
-            Self::Packed(mut packed) => packed.stream(),
+            Self::Compressed(mut compressed) => compressed.stream(),
             Self::Stream(stream) => stream,
         }
     }
@@ -48,15 +48,15 @@ impl<'env: 'read, 'read> Source<'env, 'read> {
     ///
     /// # Errors
     ///
-    /// If it cannot be read, or is [`FileTooLarge`](io::ErrorKind::FileTooLarge): more than `most`
+    /// If it cannot be read, or is [`FileTooLarge`](io::ErrorKind::FileTooLarge): more than `max_len`
     /// bytes would have to be copied.
-    pub fn into_bytes(self, most: u64) -> io::Result<Bytes<'env>> {
+    pub fn into_bytes(self, max_len: u64) -> io::Result<Bytes<'env>> {
         if let Self::Bytes(bytes) = self {
             return Ok(bytes);
         }
         let mut bytes = Vec::new();
-        match self.into_stream().take(most.saturating_add(1)).read_to_end(&mut bytes)? {
-            len if len as u64 > most => Err(io::ErrorKind::FileTooLarge.into()),
+        match self.into_stream().take(max_len.saturating_add(1)).read_to_end(&mut bytes)? {
+            len if len as u64 > max_len => Err(io::ErrorKind::FileTooLarge.into()),
             _ => Ok(bytes.into()),
         }
     }
@@ -66,14 +66,14 @@ impl<'env: 'read, 'read> Source<'env, 'read> {
 pub type Unpacker = Box<dyn Read + Send>;
 
 /// Content that can be unpacked from its start any number of times, on any thread.
-pub struct Packed {
+pub struct Compressed {
     len_hint: u64,
     open: Arc<dyn Fn() -> Unpacker + Send + Sync>,
     /// A reader at the start, left by [`peek`](Self::peek) so that nothing is unpacked twice.
     peeked: Option<Unpacker>,
 }
 
-impl Packed {
+impl Compressed {
     /// Content of about `len_hint` bytes. A wrong hint costs only time.
     pub fn new<R: Read + Send + 'static>(
         len_hint: u64,
@@ -117,9 +117,9 @@ impl Packed {
     }
 }
 
-impl fmt::Debug for Packed {
+impl fmt::Debug for Compressed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Packed").field("len_hint", &self.len_hint).finish_non_exhaustive()
+        f.debug_struct("Compressed").field("len_hint", &self.len_hint).finish_non_exhaustive()
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::file::IfExists;
 use super::{Error, Output, Refusal};
 use crate::input::{FileId, Name};
-use crate::suite::{self, Content, FilesOnDisk, Suite};
+use crate::testset::{self, Content, FilesOnDisk, TestSet};
 
 /// Formats that are not plain text, besides containers. An output is named like one only if it is.
 const PICTURES_AND_DOCUMENTS: &[&str] = &[
@@ -53,24 +53,10 @@ impl Kind {
 }
 
 /// Opens the outputs of one job, and refuses any that would lose a file.
-///
-/// ```
-/// use std::io::Write;
-///
-/// use grundy::output::{Kind, Outputs};
-///
-/// let folder = tempfile::tempdir()?;
-/// let path = folder.path().join("case.txt");
-/// let mut output = Outputs::default().open(Some(&path), Kind::Input)?;
-/// output.write_all(b"1\n2 0\n")?;
-/// output.commit()?;
-/// assert!(Outputs::default().open(Some(&path), Kind::Report).is_err());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Debug, Default)]
 pub struct Outputs {
     /// The tests that the job reads.
-    tests: Option<Suite>,
+    tests: Option<TestSet>,
     /// Their files, which are listed only when that matters.
     test_files: OnceCell<FilesOnDisk>,
     /// The other files that the job reads.
@@ -83,7 +69,7 @@ pub struct Outputs {
 
 impl Outputs {
     /// The outputs of a job that reads `tests`.
-    pub fn beside(tests: &Suite) -> Self {
+    pub fn beside(tests: &TestSet) -> Self {
         Self { tests: Some(tests.clone()), ..Self::default() }
     }
 
@@ -183,7 +169,7 @@ impl Outputs {
             return Some(Refusal::IsNotAFile);
         }
         let content = Content::of_file(path).ok();
-        let is_named_like_input = old.len() > 0 && suite::is_named_like_input(path);
+        let is_named_like_input = old.len() > 0 && testset::is_named_like_input(path);
         let is_test = match content {
             Some(Content::Case) => true,
             // AtCoder's answers keep their inputs' names.
@@ -275,7 +261,7 @@ fn check_name(path: &Path, (own_extension, written): (&str, &'static str)) -> Re
     let name = Name::from(path);
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let names_a_format = PICTURES_AND_DOCUMENTS.contains(&&*extension)
-        || suite::is_named_like_container(name.as_bytes());
+        || testset::is_named_like_container(name.as_bytes());
     if names_a_format && extension != own_extension {
         return Err(refused(path, Refusal::MisleadingName { extension, written }));
     }

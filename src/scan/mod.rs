@@ -9,12 +9,12 @@ mod tokens;
 mod vector;
 
 pub use padding::Padding;
-pub use tokens::{LONGEST_WORD, Token, Tokens, number, settled_len};
+pub use tokens::{MAX_WORD_LEN, Token, Tokens, number, settled_len};
 
 use fearless_simd::dispatch;
 
 use crate::error::BadWord;
-use crate::simd::SimdLevel;
+use crate::support::simd::SimdLevel;
 
 /// What [`scan`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,15 +36,6 @@ pub const fn capacity(len: usize) -> usize {
 }
 
 /// Writes the numbers of `text` to the start of `numbers`, up to the first word that is not one.
-///
-/// ```
-/// use grundy::scan::{capacity, scan};
-///
-/// let text = b"3 007\r\n4294967295";
-/// let mut numbers = vec![0; capacity(text.len())];
-/// let found = scan(text, &mut numbers);
-/// assert_eq!(numbers[..found.numbers], [3, 7, u32::MAX]);
-/// ```
 ///
 /// # Panics
 ///
@@ -69,7 +60,7 @@ pub fn scan_with(simd: SimdLevel, text: &[u8], numbers: &mut [u32]) -> Scan {
         let digits = text[start..stop].iter().rev().take_while(|byte| byte.is_ascii_digit());
         let mut tokens = Tokens::from_offset(text, stop - digits.count());
         // The vector code does not know the rule for padding, so it does not resume after any.
-        while tokens.offset() < stop + vector::STRETCH || found.padding.is_present() {
+        while tokens.offset() < stop + vector::CHUNK || found.padding.is_present() {
             let Some(token) = tokens.next() else { return found };
             if let Err((line_ends, word)) = found.take(token, numbers) {
                 return Scan { line_ends, bad_word: Some(word), ..found };
@@ -87,7 +78,7 @@ impl Scan {
             Token::LineEnd => self.line_ends += 1,
             Token::Padding(byte) => self.padding.note(self.line_ends, byte),
             Token::Word(word) => {
-                self.padding.allow_word()?;
+                self.padding.allow_word().map_err(|padding| padding.into_bad_word())?;
                 numbers[self.numbers] = number(word).map_err(|word| (self.line_ends, word))?;
                 self.numbers += 1;
             }

@@ -7,10 +7,18 @@ use crate::error::BadWord;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Padding(Option<PaddingAt>);
 
+/// A padding byte, and its line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct PaddingAt {
-    line: u64,
-    byte: u8,
+pub struct PaddingAt {
+    pub line: u64,
+    pub byte: u8,
+}
+
+impl PaddingAt {
+    /// Its line, and the error that it is in an input.
+    pub fn into_bad_word(self) -> (u64, BadWord) {
+        (self.line, BadWord::Binary(self.byte))
+    }
 }
 
 impl Padding {
@@ -35,8 +43,8 @@ impl Padding {
     ///
     /// # Errors
     ///
-    /// The line of the padding before it, and that padding as a bad word.
-    pub fn allow_word(self) -> Result<(), (u64, BadWord)> {
-        self.0.map_or(Ok(()), |PaddingAt { line, byte }| Err((line, BadWord::Binary(byte))))
+    /// The padding before it.
+    pub fn allow_word(self) -> Result<(), PaddingAt> {
+        self.0.map_or(Ok(()), Err)
     }
 }

@@ -3,14 +3,14 @@
 use crate::error::BadWord;
 
 /// The most bytes in a word. A longer one is an error, so that text can always be cut nearby.
-pub const LONGEST_WORD: usize = 256;
+pub const MAX_WORD_LEN: usize = 256;
 /// How many characters of a bad word an error shows.
 const EXCERPT: usize = 32;
 
 /// One piece of an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
-    /// A run of anything but blanks, cut off after [`LONGEST_WORD`] + 1 bytes.
+    /// A run of anything but blanks, cut off after [`MAX_WORD_LEN`] + 1 bytes.
     Word(&'a [u8]),
     /// LF, CRLF or a lone CR.
     LineEnd,
@@ -63,8 +63,8 @@ impl<'a> Iterator for Tokens<'a> {
             [b'\r' | b'\n', ..] => (Token::LineEnd, 1),
             [byte @ (0 | 0x1a), ..] => (Token::Padding(byte), 1),
             _ => {
-                let most = rest.len().min(LONGEST_WORD + 1);
-                let len = (1..most).find(|&at| starts_blank(&rest[at..])).unwrap_or(most);
+                let max_len = rest.len().min(MAX_WORD_LEN + 1);
+                let len = (1..max_len).find(|&at| starts_blank(&rest[at..])).unwrap_or(max_len);
                 (Token::Word(&rest[..len]), len)
             }
         };
@@ -97,7 +97,7 @@ fn divides_crlf(text: &[u8], offset: usize) -> bool {
 /// is at its last blank, since the word after that may go on.
 pub fn settled_len(text: &[u8]) -> usize {
     // A blank must turn up within a word's length. The margin allows for one of several bytes.
-    let earliest = text.len().saturating_sub(LONGEST_WORD + 8);
+    let earliest = text.len().saturating_sub(MAX_WORD_LEN + 8);
     match (earliest..text.len()).rfind(|&at| starts_blank(&text[at..])) {
         Some(at) => at - usize::from(divides_crlf(text, at)),
         // The last word is already too long, so reading stops at it.
@@ -117,7 +117,7 @@ pub fn number(word: &[u8]) -> Result<u32, BadWord> {
         value.checked_mul(10)?.checked_add(digit)
     };
     let value = word.iter().try_fold(0, push_digit);
-    value.filter(|_| word.len() <= LONGEST_WORD).ok_or_else(|| describe(word))
+    value.filter(|_| word.len() <= MAX_WORD_LEN).ok_or_else(|| describe(word))
 }
 
 #[cold]

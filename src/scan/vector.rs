@@ -31,14 +31,14 @@
 use fearless_simd::prelude::*;
 
 use super::Scan;
-use crate::simd::prefetch;
+use crate::support::simd::prefetch;
 
 /// The bytes in a window.
 const WINDOW: usize = u64::BITS as usize;
 /// The windows in a chunk.
 const WINDOWS: usize = 32;
 /// The bytes in a chunk. The fast path takes or refuses this many at a time.
-pub const STRETCH: usize = WINDOW * WINDOWS;
+pub const CHUNK: usize = WINDOW * WINDOWS;
 /// The bytes in a group, which fill one lane.
 const GROUP: usize = size_of::<u32>();
 /// A `u32` has up to ten digits, which take three groups.
@@ -63,13 +63,13 @@ type HigherGroups = [[u32; MAX_PER_CHUNK]; MAX_GROUPS - 1];
 /// that needs the slow path, and has taken only the numbers that end before that.
 #[inline(always)]
 pub fn scan<S: Simd>(simd: S, text: &[u8], numbers: &mut [u32], found: &mut Scan) -> Option<usize> {
-    let mut padded = [0; WINDOW + STRETCH];
+    let mut padded = [0; WINDOW + CHUNK];
     let mut higher: HigherGroups = [[0; _]; _];
     // Both a chunk and its masks of digits start with the last window of the chunk before.
     let mut digits = [0; 1 + WINDOWS];
     let mut ends = [0; WINDOWS];
-    for offset in (0..=text.len()).step_by(STRETCH) {
-        let chunk = match text.get(offset.wrapping_sub(WINDOW)..offset + STRETCH) {
+    for offset in (0..=text.len()).step_by(CHUNK) {
+        let chunk = match text.get(offset.wrapping_sub(WINDOW)..offset + CHUNK) {
             Some(chunk) => chunk,
             None => pad(text, offset, &mut padded),
         };
@@ -95,9 +95,9 @@ pub fn scan<S: Simd>(simd: S, text: &[u8], numbers: &mut [u32], found: &mut Scan
 /// Copies the first or the last chunk of the text, with spaces for the bytes that lie outside it.
 /// The copy is whole windows, and the text's last number is followed by at least one space.
 #[cold]
-fn pad<'a>(text: &[u8], offset: usize, padded: &'a mut [u8; WINDOW + STRETCH]) -> &'a [u8] {
-    let present = &text[offset.saturating_sub(WINDOW)..text.len().min(offset + STRETCH)];
-    let len = WINDOW + (text.len() + 1 - offset).next_multiple_of(WINDOW).min(STRETCH);
+fn pad<'a>(text: &[u8], offset: usize, padded: &'a mut [u8; WINDOW + CHUNK]) -> &'a [u8] {
+    let present = &text[offset.saturating_sub(WINDOW)..text.len().min(offset + CHUNK)];
+    let len = WINDOW + (text.len() + 1 - offset).next_multiple_of(WINDOW).min(CHUNK);
     padded[..len].fill(b' ');
     padded[WINDOW.saturating_sub(offset)..][..present.len()].copy_from_slice(present);
     &padded[..len]
@@ -189,7 +189,7 @@ fn gather<S: Simd, const GROUPS: usize>(
     for (window, &ends) in ends.iter().enumerate() {
         let pair = window_pair(chunk, window);
         // Have the next chunk arrive from memory while this one is worked on.
-        prefetch(simd, pair.as_ptr().wrapping_add(WINDOW + STRETCH));
+        prefetch(simd, pair.as_ptr().wrapping_add(WINDOW + CHUNK));
         let groups =
             [window_lanes(last, count), window_lanes(middle, count), window_lanes(top, count)];
         if S::u8s::LEN == WINDOW {
@@ -328,7 +328,7 @@ mod tests {
     use fearless_simd::dispatch;
 
     use super::*;
-    use crate::simd::SimdLevel;
+    use crate::support::simd::SimdLevel;
 
     #[inline(always)]
     fn check_example<S: Simd>(simd: S) {

@@ -1,52 +1,35 @@
-//! Hunts for an input that breaks a program, or the engine itself, and shrinks it.
-//!
-//! ```
-//! use grundy::stress::{Budget, Hunt, Plan, Schedule, Subject};
-//! use grundy::{games::forest::ForestGame, workers::Workers};
-//!
-//! let schedule = Schedule::new(&ForestGame, Plan::new(7))?;
-//! let hunt = Hunt { schedule, subject: Subject::Engine, workers: Workers::all_cores() };
-//! let (tally, find) = hunt.search(Budget { launches: Some(20), time: None }, |_| {})?;
-//! assert!(find.is_none() && tally.launches == 20);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! Searches for an input that breaks a program, or the engine itself, and shrinks it.
 
-mod race;
-mod schedule;
-mod self_check;
-mod shrink;
-mod subject;
+mod saved;
 
 use std::convert::identity;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use schedule::{Plan, Schedule};
-pub use self_check::Contradiction;
-pub use shrink::Shrunk;
-pub use subject::{Failure, Subject};
+pub use saved::{SaveError, Saved};
 
-use crate::game::{Measures, Reached};
-use crate::judge::{Error, Test};
-use crate::process;
-use crate::workers::Workers;
+use crate::input::Source;
+use crate::problem::{Counterexample, Coverage, Error, Evidence, Problem, Subject, Test, Trials};
+use crate::process::Verdict;
+use crate::support::workers::{IsUnwanted, Workers};
 
-/// A failure is taken to repeat if it does so this often, or for [`REPEAT_TIME`].
+/// A failure counts as repeating if it comes this many times in a row, or for [`REPEAT_TIME`].
 const REPEATS: u32 = 8;
 const REPEAT_TIME: Duration = Duration::from_millis(500);
 
-/// A subject, and the inputs to try it on.
+/// A subject, and the problem whose generator makes the inputs for it.
 #[derive(Debug)]
-pub struct Hunt<'a> {
-    /// The inputs.
-    pub schedule: Schedule,
-    /// What gets them.
+pub struct StressTest<'a> {
+    /// The problem.
+    pub problem: &'a Problem,
+    /// What gets the inputs.
     pub subject: Subject<'a>,
     /// How many launches run at once, which changes no result.
     pub workers: Workers,
 }
 
-/// When a search that finds nothing ends: at the first of these, or with neither never.
+/// When a search that finds nothing ends: at the first of these. With neither, it never does.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     /// After this many launches.
@@ -55,114 +38,159 @@ pub struct Budget {
     pub time: Option<Duration>,
 }
 
-/// What a search has tried, up to and with its failure.
+/// What a search has tried, its failure included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// Inputs.
+    /// How many inputs.
     pub launches: u64,
-    /// The cases in them.
-    pub cases: u64,
-    /// Of those, the ones for which the engine's self-check searched the raw rules.
+    /// What was in them.
+    pub coverage: Coverage,
+    /// How many of their cases the engine's own check has held to the raw rules.
     pub searched: u64,
-    /// The size of the largest.
-    pub largest: u64,
-    /// The statement's bounds that they reached.
-    pub reached: Reached,
 }
 
-/// A test that the subject fails.
-#[derive(Clone, Debug)]
-pub struct Find {
-    /// The input, with its values.
-    pub test: Test,
-    /// What went wrong.
-    pub failure: Failure,
+/// A counterexample, after all that was done to make it simpler.
+#[derive(Debug)]
+pub struct Reduced {
+    /// The simplest that was found.
+    pub counterexample: Counterexample,
+    /// The [size](Test::size) of the first.
+    pub first_size: usize,
+    /// How shrinking ended.
+    pub ending: Ending,
+    /// Why the answer to the case at fault is right, where the reference can tell.
+    pub evidence: Option<Evidence>,
+    /// Its files. One that cannot be saved is still worth reporting.
+    pub saved: Result<Saved, SaveError>,
 }
 
-impl Hunt<'_> {
-    /// Tries inputs until the first failure, the end of the budget or an
-    /// [`interrupt`](process::interrupt). `progress` sees the tally after each launch.
+/// How shrinking ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The shrinker ran out of things to try, so the result is the same on every run.
+    Finished,
+    /// The time was up, or the command was interrupted.
+    OutOfTime,
+    /// The failure does not come on every run.
+    Unrepeated,
+}
+
+impl StressTest<'_> {
+    /// Tries inputs until the first failure, the end of the budget or an interrupt. `progress` sees
+    /// the tally after each launch. A problem without a generator has nothing to try.
     ///
     /// # Errors
     ///
-    /// If the program cannot be run, or the engine cannot vouch for an answer.
+    /// If the program cannot be run, or a part of the problem fails.
     pub fn search(
         &self,
         budget: Budget,
         mut progress: impl FnMut(&Tally),
-    ) -> Result<(Tally, Option<Find>), Error> {
-        let start = Instant::now();
-        let attempt = |launch, is_beaten: race::IsBeaten<'_>| {
+    ) -> Result<(Tally, Option<Counterexample>), Error> {
+        let (start, mut tally) = (Instant::now(), Tally::default());
+        let Some(generator) = self.problem.generator() else { return Ok((tally, None)) };
+        let attempt = |launch, is_unwanted: IsUnwanted<'_>| {
             if launch > 0 && budget.time.is_some_and(|time| start.elapsed() >= time) {
-                return Err(process::Error::Stopped.into());
+                return Err(Error::STOPPED);
             }
-            let test = Test::solve(self.schedule.game, self.schedule.input(launch)?)?;
-            Ok(match self.subject.attempt(&test, identity, is_beaten)? {
-                ControlFlow::Continue(searched) => {
-                    ControlFlow::Continue(Tally { searched, ..Tally::of(&test) })
-                }
-                ControlFlow::Break(failure) => ControlFlow::Break(Find { test, failure }),
-            })
+            let (input, coverage) = generator.generate(launch)?;
+            let test = self.problem.reference().solve(Source::Bytes(input.into()))?;
+            let outcome = self.subject.attempt(self.problem, &test, identity, is_unwanted)?;
+            let outcome = outcome.map_continue(|searched| (coverage, searched));
+            Ok(outcome.map_break(|failure| (coverage, Counterexample { test, failure })))
         };
-        let (launches, mut tally) = (0..budget.launches.unwrap_or(u64::MAX), Tally::default());
-        let find = race::first(&self.workers, launches, attempt, |launch| {
-            tally.add(launch);
+        let launches = 0..budget.launches.unwrap_or(u64::MAX);
+        let found = self.workers.find_first(launches, attempt, |(coverage, searched)| {
+            tally.add(coverage, searched);
             progress(&tally);
         });
-        let find = find.or_else(|error| if error.is_stop() { Ok(None) } else { Err(error) })?;
-        find.iter().for_each(|find| tally.add(Tally::of(&find.test)));
-        Ok((tally, find))
+        match found {
+            Ok(Some((coverage, counterexample))) => {
+                tally.add(coverage, 0);
+                Ok((tally, Some(counterexample)))
+            }
+            Err(error) if !error.is_stop() => Err(error),
+            _ => Ok((tally, None)),
+        }
     }
 
-    /// Whether a failure comes again with the same verdict, each of several times.
+    /// Saves a counterexample in `folder`, shrinks it for at most `time`, and saves it again.
+    /// `progress` sees the simplest test so far after each try.
     ///
     /// # Errors
     ///
-    /// Those of [`search`](Self::search), and an interrupt.
-    pub fn repeats(&self, find: &Find) -> Result<bool, Error> {
+    /// Those of [`search`](Self::search).
+    pub fn reduce(
+        &self,
+        mut counterexample: Counterexample,
+        folder: &Path,
+        time: Duration,
+        mut progress: impl FnMut(&Test),
+    ) -> Result<Reduced, Error> {
+        let first = counterexample.test.clone();
+        let mut saved = Saved::new(folder, &first);
+        let mut ending = Ending::Unrepeated;
+        if self.repeats(&counterexample)? {
+            ending = self.shrink(&mut counterexample, time, &mut progress)?;
+            saved = saved.and_then(|saved| saved.replace(&counterexample.test));
+            // A shrunk input has passed the time limit by a margin, so it needs no more slow runs.
+            let is_sure = counterexample.test.input[..] == first.input[..]
+                || counterexample.failure.verdict() == Verdict::TimeLimit;
+            if !is_sure && !self.repeats(&counterexample)? {
+                ending = Ending::Unrepeated;
+            }
+        }
+        let evidence = self.evidence(&counterexample);
+        Ok(Reduced { counterexample, first_size: first.size(), ending, evidence, saved })
+    }
+
+    /// Whether a failure comes again with the same verdict, each of several times. After an
+    /// interrupt nothing speaks against that.
+    fn repeats(&self, Counterexample { test, failure }: &Counterexample) -> Result<bool, Error> {
         let start = Instant::now();
         for _ in (0..REPEATS).take_while(|&done| done == 0 || start.elapsed() < REPEAT_TIME) {
-            let failure = self.subject.attempt(&find.test, identity, &|| false)?.break_value();
-            if failure.is_none_or(|failure| failure.verdict() != find.failure.verdict()) {
-                return Ok(false);
+            match self.subject.attempt(self.problem, test, identity, &|| false) {
+                Ok(ControlFlow::Break(again)) if again.verdict() == failure.verdict() => {}
+                Ok(_) => return Ok(false),
+                Err(error) if error.is_stop() => break,
+                Err(error) => return Err(error),
             }
         }
         Ok(true)
     }
 
-    /// Cuts a find down for at most `time`, or until an interrupt. Every step keeps the verdict and
-    /// the statement's limits. `progress` sees the smallest test so far after each try.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`search`](Self::search).
-    pub fn shrink(
+    fn shrink(
         &self,
-        find: Find,
+        best: &mut Counterexample,
         time: Duration,
-        mut progress: impl FnMut(&Test),
-    ) -> Result<Shrunk, Error> {
-        shrink::shrink(self, find, time, &mut progress)
+        progress: &mut dyn FnMut(&Test),
+    ) -> Result<Ending, Error> {
+        let Some(shrinker) = self.problem.shrinker() else { return Ok(Ending::Finished) };
+        let (verdict, deadline) = (best.failure.verdict(), Instant::now().checked_add(time));
+        let trials = Trials::new(self.problem, &self.workers, self.subject, verdict, deadline);
+        match shrinker.shrink(best, &trials, progress) {
+            Ok(()) => Ok(Ending::Finished),
+            Err(error) if error.is_stop() => Ok(Ending::OutOfTime),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The evidence for the case that was answered wrongly, or for the only case of a test that a
+    /// program failed in another way.
+    fn evidence(&self, Counterexample { test, failure }: &Counterexample) -> Option<Evidence> {
+        let judgement = failure.judgement()?;
+        if judgement.mismatch.is_some() {
+            return judgement.evidence;
+        }
+        let of_case = |case| self.problem.reference().evidence(test, case).ok().flatten();
+        of_case(1).filter(|_| of_case(2).is_none())
     }
 }
 
 impl Tally {
-    fn of(test: &Test) -> Self {
-        let limits = test.game().limits();
-        Self {
-            launches: 1,
-            cases: test.values().len() as u64,
-            searched: 0,
-            largest: test.cases().map(limits.size.of).max().unwrap_or(0),
-            reached: Measures::of(limits, test.cases()).reached(),
-        }
-    }
-
-    fn add(&mut self, other: Self) {
-        self.launches += other.launches;
-        self.cases += other.cases;
-        self.searched += other.searched;
-        self.largest = self.largest.max(other.largest);
-        self.reached = self.reached | other.reached;
+    fn add(&mut self, coverage: Coverage, searched: u64) {
+        self.launches += 1;
+        self.coverage.add(coverage);
+        self.searched += searched;
     }
 }

@@ -6,22 +6,23 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use super::{Error, Measurement, Sample, Scaling, Stages, Workload};
-use crate::engine::{Batch, Digest, Engine, Options, Part, Work};
+use crate::engine::{Collector, Delivery, Engine, Options, SolvedCases, WorkStats};
 use crate::error::CaseError;
 use crate::game::Method;
+use crate::games::with_solver;
 use crate::input::{Name, Source};
-use crate::records::{Format, Records};
-use crate::scratch::with_solver;
-use crate::suite::Suite;
-use crate::workers::Workers;
+use crate::solve::{Format, Records};
+use crate::support::workers::Workers;
+use crate::testset::TestSet;
 
 /// A quick workload gets more rounds than were asked for, up to this many or this long.
-const MOST_EXTRA_ROUNDS: (usize, Duration) = (200, Duration::from_millis(500));
+const MAX_ROUNDS: usize = 200;
+const MAX_EXTRA_TIME: Duration = Duration::from_millis(500);
 const READ_BYTES: usize = 4 << 20;
 
 /// How to measure.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct Settings {
     /// How the engine reads and solves.
     pub options: Options,
     /// The counts of threads to try. One thread is always tried, as all else is compared with it.
@@ -30,7 +31,7 @@ pub struct Plan {
     pub rounds: NonZeroUsize,
 }
 
-impl Plan {
+impl Settings {
     pub(super) fn thread_counts(&self) -> Vec<NonZeroUsize> {
         let mut counts = [&self.threads[..], &[NonZeroUsize::MIN]].concat();
         counts.sort_unstable();
@@ -41,41 +42,29 @@ impl Plan {
 
 /// Measures one workload. `tick` is called between runs, and may end the measurement.
 ///
-/// ```
-/// use std::num::NonZeroUsize;
-///
-/// use grundy::throughput::{Plan, Workload, measure};
-/// use grundy::{engine::Options, registry::GAMES};
-///
-/// let plan = Plan { options: Options::new(GAMES), threads: vec![], rounds: NonZeroUsize::MIN };
-/// let workload = Workload::at("datasets/forest/small.in".as_ref())?;
-/// assert_eq!(measure(&workload, &plan, &mut |_| Ok(()))?.cases, 4);
-/// # Ok::<(), grundy::throughput::Error>(())
-/// ```
-///
 /// # Errors
 ///
 /// If an input is not valid, or a run's values differ from the editorial method's.
 pub fn measure(
     workload: &Workload,
-    plan: &Plan,
-    tick: &mut dyn FnMut(Work) -> Result<(), Error>,
+    settings: &Settings,
+    tick: &mut dyn FnMut(WorkStats) -> Result<(), Error>,
 ) -> Result<Measurement, Error> {
-    let suite = Suite::new([&workload.path], &plan.options.games);
-    let fast = Options { method: Method::Fast, ..plan.options.clone() };
-    let expected = run(&Engine::new(fast, Workers::all_cores()), &suite, true, tick)?;
-    let Work { bytes, cases, .. } = expected.work;
+    let set = TestSet::new([&workload.path]).games(&settings.options.games);
+    let fast = Options { method: Method::Fast, ..settings.options.clone() };
+    let expected = run(&Engine::new(fast, Workers::core_count()), &set, true, tick)?;
+    let WorkStats { bytes, cases, .. } = expected.work;
     if cases == 0 {
         return Err(Error::Unfit(workload.path.as_path().into(), "there is no case in it"));
     }
 
-    let counts = plan.thread_counts();
-    let engine = |&threads| Engine::new(plan.options.clone(), Workers::new(threads));
+    let counts = settings.thread_counts();
+    let engine = |&threads| Engine::new(settings.options.clone(), threads);
     let engines: Vec<_> = counts.iter().map(engine).collect();
     let mut round = || {
         let mut runs = Vec::new();
         for engine in &engines {
-            let timed = run(engine, &suite, false, &mut |_| Ok(()))?;
+            let timed = run(engine, &set, false, &mut |_| Ok(()))?;
             if timed.checksum != expected.checksum {
                 let name = &workload.name;
                 let message = format!("{name}: the values differ from the editorial method's");
@@ -84,19 +73,20 @@ pub fn measure(
             tick(timed.work)?;
             runs.push(timed);
         }
-        Ok((read(&suite)?, runs))
+        Ok((read(&set)?, runs))
     };
     round()?;
     let (start, mut rounds) = (Instant::now(), Vec::new());
-    while rounds.len() < plan.rounds.get()
-        || (rounds.len() < MOST_EXTRA_ROUNDS.0 && start.elapsed() < MOST_EXTRA_ROUNDS.1)
+    while rounds.len() < settings.rounds.get()
+        || (rounds.len() < MAX_ROUNDS && start.elapsed() < MAX_EXTRA_TIME)
     {
         rounds.push(round()?);
     }
 
     let over_rounds =
-        |of: &dyn Fn(&[Run]) -> f64| Sample::of(rounds.iter().map(|(_, runs)| of(runs)));
-    let stage = |of: fn(&Run) -> Duration| over_rounds(&|runs| of(&runs[0]).as_secs_f64()).median;
+        |of: &dyn Fn(&[Timing]) -> f64| Sample::of(rounds.iter().map(|(_, runs)| of(runs)));
+    let stage =
+        |of: fn(&Timing) -> Duration| over_rounds(&|runs| of(&runs[0]).as_secs_f64()).median;
     let scaling = |(index, threads): (usize, &NonZeroUsize)| {
         let seconds = over_rounds(&|runs| runs[index].wall.as_secs_f64());
         Scaling {
@@ -118,7 +108,7 @@ pub fn measure(
             scan: stage(|run| run.work.scan),
             split: stage(|run| run.work.split),
             solve: stage(|run| run.work.solve),
-            write: stage(|run| run.work.digest),
+            write: stage(|run| run.work.collector),
         },
         serial_share: over_rounds(&|runs| runs[0].serial().div_duration_f64(runs[0].wall)).median,
         scaling: counts.iter().enumerate().map(scaling).collect(),
@@ -126,49 +116,49 @@ pub fn measure(
     })
 }
 
-struct Run {
+struct Timing {
     wall: Duration,
-    work: Work,
+    work: WorkStats,
     checksum: u64,
 }
 
-impl Run {
+impl Timing {
     /// For a run on one thread: all the time that workers could not have shared.
     fn serial(&self) -> Duration {
-        let Work { unpack, scan, solve, digest, .. } = self.work;
-        self.wall.saturating_sub(unpack + scan + solve + digest)
+        let WorkStats { unpack, scan, solve, collector, .. } = self.work;
+        self.wall.saturating_sub(unpack + scan + solve + collector)
     }
 }
 
 fn run(
     engine: &Engine,
-    suite: &Suite,
+    set: &TestSet,
     confirms: bool,
-    tick: &mut dyn FnMut(Work) -> Result<(), Error>,
-) -> Result<Run, Error> {
-    let digest =
-        Checked { records: Records::new(Format::Plain, &engine.options().games), confirms };
-    let (start, mut work, mut checksum) = (Instant::now(), Work::default(), 0_u64);
-    let sink = |part: Part<'_, Checked>| {
-        work += part.work;
-        let (_, sum, failure) = black_box(part.output);
+    tick: &mut dyn FnMut(WorkStats) -> Result<(), Error>,
+) -> Result<Timing, Error> {
+    let collector =
+        Checksummed { records: Records::new(Format::Plain, &engine.options().games), confirms };
+    let (start, mut work, mut checksum) = (Instant::now(), WorkStats::default(), 0_u64);
+    let sink = |delivery: Delivery<'_, Checksummed>| {
+        work += delivery.work;
+        let (_, sum, failure) = black_box(delivery.output);
         checksum = checksum.wrapping_add(sum);
-        match failure.map(|error| Err(error.into())).or(part.end) {
-            Some(Err(error)) => return Err(Error::Input(part.input.clone(), error.into())),
+        match failure.map(|error| Err(error.into())).or(delivery.end) {
+            Some(Err(error)) => return Err(Error::Input(delivery.input.clone(), error.into())),
             // So that the order of the inputs counts too.
             Some(Ok(_)) => checksum = checksum.rotate_left(7),
             None => {}
         }
-        tick(part.work)
+        tick(delivery.work)
     };
-    engine.run(&digest, sink, |feed| feed.push_all(suite, |member| member.name))?;
-    Ok(Run { wall: start.elapsed(), work, checksum })
+    engine.run(&collector, sink, |feed| feed.push_all(set, |member| member.name))?;
+    Ok(Timing { wall: start.elapsed(), work, checksum })
 }
 
 /// The time to bring every byte to the processor, and do nothing with it.
-fn read(suite: &Suite) -> io::Result<Duration> {
+fn read(set: &TestSet) -> io::Result<Duration> {
     let start = Instant::now();
-    suite.inputs(|_, source| match source? {
+    set.inputs(|_, source| match source? {
         Source::Bytes(bytes) => {
             for at in (0..bytes.len()).step_by(READ_BYTES) {
                 let piece = bytes.lease(at..bytes.len().min(at + READ_BYTES));
@@ -184,19 +174,20 @@ fn read(suite: &Suite) -> io::Result<Duration> {
     Ok(start.elapsed())
 }
 
-/// Writes the winners as `solve` does, and sums the values, each weighted by its place.
-struct Checked {
+/// Writes the winners as `solve` does, and makes a checksum of the values. Each value is multiplied
+/// by an odd number for its place, so that the sum depends on their order.
+struct Checksummed {
     records: Records,
     /// Whether the editorial method is to confirm each value.
     confirms: bool,
 }
 
-impl Digest for Checked {
+impl Collector for Checksummed {
     type Input = Name;
     type Output = (Vec<u8>, u64, Option<CaseError>);
 
-    fn absorb(&self, name: &Name, batch: &Batch<'_>, (text, sum, failure): &mut Self::Output) {
-        self.records.absorb(name, batch, text);
+    fn add(&self, name: &Name, batch: &SolvedCases<'_>, (text, sum, failure): &mut Self::Output) {
+        self.records.add(name, batch, text);
         if self.confirms && failure.is_none() {
             let mut cases = batch.cases.clone().zip(batch.values);
             *failure = with_solver(batch.game, |solver| {
@@ -208,7 +199,7 @@ impl Digest for Checked {
         }
     }
 
-    fn weigh((text, ..): &Self::Output) -> usize {
-        Records::weigh(text)
+    fn bytes_held((text, ..): &Self::Output) -> usize {
+        Records::bytes_held(text)
     }
 }

@@ -1,32 +1,33 @@
-//! Measures how fast the engine is, where its time goes, and how it compares.
+//! How fast the engine is, where its time goes, and how it compares: the [`Report`] of `grundy bench`.
 //!
 //! Everything that is compared runs in turn within each round, so that a busy moment of the machine
 //! hits all sides alike. A first round only warms up, and every run's results are checked.
 
-mod baseline;
+pub(crate) mod baseline;
+pub(crate) mod benchmark;
+pub(crate) mod measure;
 #[cfg(unix)]
-mod launches;
-mod measure;
+pub(crate) mod race;
+#[cfg(unix)]
+mod race_files;
 mod report;
-mod workload;
+pub(crate) mod workload;
 
 use std::io;
 
 use thiserror::Error;
 
-pub use baseline::{Change, compare};
-#[cfg(unix)]
-pub use launches::{Launches, OwnCommand};
-pub use measure::{Plan, measure};
+use measure::Settings;
 pub use report::{Measurement, Race, Report, Sample, Scaling, Stages};
-pub use workload::Workload;
+use workload::Workload;
 
 use crate::error::InputError;
-use crate::generate::RecipeError;
+use crate::games::recipe::RecipeError;
 use crate::input::Name;
-use crate::memory::OutOfMemory;
+use crate::support::memory::OutOfMemory;
 
 /// Why a measurement was not finished.
+#[doc(hidden)]
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::simd::SimdLevel;
+use crate::support::simd::SimdLevel;
 
 /// The results of one benchmark.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,9 +7,10 @@ use tempfile::TempPath;
 
 use super::Error;
 use crate::game::Game;
-use crate::generate::{Batch, Outcome, Recipe};
+use crate::games::recipe::{Outcome, Recipe};
+use crate::generate::input_file::InputFile;
 use crate::input::Name;
-use crate::workers::Workers;
+use crate::support::workers::Workers;
 
 /// A file, folder or archive that can be read again and again.
 #[derive(Debug)]
@@ -55,7 +56,7 @@ impl Workload {
         let workers = Workers::all_cores();
         let recipe = Recipe::new(game, shape, size, Outcome::Natural)?;
         let mut file = tempfile::Builder::new().prefix("grundy-").suffix(".in").tempfile()?;
-        Batch::of_bytes(recipe, seed, bytes, &workers)?
+        InputFile::of_bytes(recipe, seed, bytes, &workers)?
             .write(&workers, |chunk| Ok::<_, Error>(file.write_all(chunk.text())?))?;
         // Otherwise the kernel would write it out in the middle of the measurement.
         file.as_file().sync_data()?;

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::solved::Solved;
-use crate::game::{Game, Reached};
+use crate::game::statement::Reached;
+use crate::game::{Game, GameId};
 use crate::input::Name;
+use crate::problem::GameFacts;
 
 /// How strong the valid tests of one game are.
 #[derive(Clone, Debug)]
@@ -27,15 +28,15 @@ impl Audit {
     /// The audit of those of `tests` that are in `game`, if any are.
     pub(super) fn of<'a>(
         game: &'static dyn Game,
-        tests: impl Iterator<Item = (&'a Name, &'a Solved)>,
+        tests: impl Iterator<Item = (&'a Name, GameFacts)>,
     ) -> Option<Self> {
         let (mut wins, mut constant_passes, mut reached) = ([0; 2], [0; 2], Reached::default());
         let mut alike = HashMap::<_, Vec<_>>::new();
         let mut count = 0;
-        for (name, test) in tests.filter(|(_, test)| test.game.spec().name == game.spec().name) {
-            for (player, won) in test.winners.wins().into_iter().enumerate() {
+        for (name, test) in tests.filter(|(_, test)| GameId::of(test.game) == GameId::of(game)) {
+            for (player, won) in test.wins.into_iter().enumerate() {
                 wins[player] += won;
-                constant_passes[player] += u64::from(won == test.winners.len());
+                constant_passes[player] += u64::from(test.wins[1 - player] == 0);
             }
             reached = reached | test.reached;
             alike.entry(test.hash).or_default().push((count, name));

@@ -1,190 +1,169 @@
-//! Checks that every input of a suite is valid and every answer right, and audits the tests.
+//! Checks that every input of a set is valid and every answer right, and audits the tests.
 
-mod answer_file;
 mod audit;
-mod compare;
-mod confirm;
 mod files;
 mod report;
-mod solved;
-mod strict;
 
 use std::collections::HashMap;
 
 pub use audit::Audit;
-pub use report::{Problem, Report, Status, Test, WrongCase};
-pub use strict::Flaw;
+pub use report::{Finding, Status, Verification, VerifiedTest, WrongCase};
 
-use crate::engine::{Engine, Work};
-use crate::error::{Fault, InputError, copy_io_error};
-use crate::suite::{Neighbours, Suite};
-use compare::Differences;
-use files::{Answer, Files, Input};
-use solved::Survey;
+use crate::engine::{Options, WorkStats};
+use crate::error::{InputError, copy_io_error};
+use crate::input::Name;
+use crate::problem::games::Games;
+pub use crate::problem::games::Standard;
+use crate::problem::{CaseValues, Comparison, Problem, SetSolver};
+use crate::support::workers::Workers;
+use crate::testset::{Neighbours, TestSet};
+use files::{AnswerFile, Files, Input};
 
-/// What tests are held to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standard {
-    /// The rules of their game, in any ordinary form of text.
-    Game,
-    /// Also the statement's limits and its exact layout.
-    Statement,
-}
-
-/// Verifies a suite, and tells `progress` of the work as it is done.
+/// Verifies a set of tests of the built-in games, on all cores.
 ///
 /// ```
-/// use grundy::engine::{Engine, Options};
+/// use grundy::TestSet;
 /// use grundy::verify::{Standard, Status, verify};
-/// use grundy::{registry::GAMES, suite::Suite, workers::Workers};
 ///
-/// let engine = Engine::new(Options::new(GAMES), Workers::all_cores());
-/// let suite = Suite::new(["datasets/forest/small.in"], GAMES);
-/// let report = verify(&engine, &suite, Standard::Game, |_| {});
-/// assert_eq!(report.tests[0].status(), Status::Ok);
+/// let verification = verify(&TestSet::new(["datasets/forest"]), Standard::Statement);
+/// assert_eq!(verification.tests[0].status(), Status::Ok);
+/// assert!(verification.is_ok());
 /// ```
-pub fn verify(
-    engine: &Engine,
-    suite: &Suite,
-    standard: Standard,
-    mut progress: impl FnMut(Work),
-) -> Report {
-    let suite = &suite.clone().with_answers();
-    let survey = Survey::new(&engine.options().games, standard == Standard::Statement, true);
-    let mut files = Files::read(engine, suite, &survey, &mut progress);
-    let disputes = check_answers(&mut files, suite, standard);
-    settle(engine, suite, &mut files.inputs, disputes, &mut progress);
-    into_report(engine, files)
+pub fn verify(tests: &TestSet, standard: Standard) -> Verification {
+    let mut games = Games::new(Options::new(tests.game_list()), Workers::core_count());
+    games.standard = standard;
+    Verifier { problem: &games.into_problem(), checks_answers: true }.run(tests, &mut |_| {})
 }
 
-/// Like [`verify`], but answers are neither needed nor read.
-pub fn verify_inputs(
-    engine: &Engine,
-    suite: &Suite,
-    standard: Standard,
-    mut progress: impl FnMut(Work),
-) -> Report {
-    let survey = Survey::new(&engine.options().games, standard == Standard::Statement, false);
-    into_report(engine, Files::read(engine, suite, &survey, &mut progress))
+/// Verifies the tests of any problem.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Verifier<'a> {
+    /// The problem.
+    pub problem: &'a Problem,
+    /// If not, answer files are neither needed nor read.
+    pub checks_answers: bool,
 }
 
-/// Pairs the files, and gives the differences of each answer from the input at an index.
-fn check_answers(
-    files: &mut Files,
-    suite: &Suite,
-    standard: Standard,
-) -> Vec<(usize, Differences)> {
-    let answers = std::mem::take(&mut files.answers);
-    let input_names: Vec<_> = files.inputs.iter().map(|input| input.test.name.as_bytes()).collect();
-    let answer_names: Vec<_> = answers.iter().map(|answer| answer.member.name.as_bytes()).collect();
-    let pairs = suite.layout().pair(&input_names, &answer_names);
+/// An answer file that the checker objects to.
+struct Dispute {
+    /// The index of its input.
+    input: usize,
+    answer: Name,
+    comparison: Comparison,
+}
 
-    let (mut is_answered, mut is_paired) =
-        (vec![false; input_names.len()], vec![false; answers.len()]);
-    let (mut disputes, mut neighbours) = (Vec::new(), Neighbours::default());
-    for (input, answer) in pairs {
-        (is_answered[input], is_paired[answer]) = (true, true);
-        let differences = check_answer(&mut files.inputs[input], &answers[answer], standard);
-        disputes.extend(differences.map(|differences| (input, differences)));
-        if !answers[answer].member.must_pair {
-            neighbours.add(answer_names[answer]);
+impl Verifier<'_> {
+    /// Verifies a set, and tells `progress` of the work as it is done.
+    ///
+    /// In a compressed archive an answer may come long before its input or long after it. So all
+    /// the files are read first, and paired afterwards.
+    pub fn run(self, tests: &TestSet, progress: &mut dyn FnMut(WorkStats)) -> Verification {
+        let solver = self.problem.set_solver(Workers::all_cores);
+        let tests = &if self.checks_answers { tests.clone().with_answers() } else { tests.clone() };
+        let mut files = Files::read(&*solver, tests, self.checks_answers, progress);
+        if self.checks_answers {
+            let disputes = self.check_answers(&mut files, tests);
+            confirm(&*solver, tests, &mut files.inputs, disputes, progress);
         }
+        files.into_verification(tests)
     }
-    for (input, _) in files.inputs.iter_mut().zip(is_answered).filter(|(_, has_one)| !has_one) {
-        input.test.problems.push(Problem::NoAnswer);
-    }
-    let orphans = answers.into_iter().zip(is_paired).filter(|(_, is_paired)| !is_paired);
-    for (Answer { place, member, .. }, _) in orphans {
-        if member.must_pair || neighbours.differ_only_in_numbers(member.name.as_bytes()) {
-            files.add_stray(place, member.name, Problem::NoInput);
-        } else {
-            files.report.others.push(member.name);
-        }
-    }
-    disputes
-}
 
-fn check_answer(input: &mut Input, answer: &Answer, standard: Standard) -> Option<Differences> {
-    let name = &answer.member.name;
-    let file = match &answer.file {
-        Ok(file) => file,
-        Err(error) => {
-            match copy_io_error(error).into() {
-                Fault::Test(fault) => {
-                    input
-                        .test
-                        .problems
-                        .push(Problem::UnreadableAnswer(name.clone(), fault.to_string()));
+    /// Pairs the files, and holds each answer file to its input's answer.
+    fn check_answers(self, files: &mut Files, tests: &TestSet) -> Vec<Dispute> {
+        let answers = std::mem::take(&mut files.answers);
+        let input_names: Vec<_> = files.inputs.iter().map(|it| it.test.name.as_bytes()).collect();
+        let answer_names: Vec<_> = answers.iter().map(|it| it.file.name.as_bytes()).collect();
+        let pairs = tests.layout().pair(&input_names, &answer_names);
+
+        let mut has_answer = vec![false; files.inputs.len()];
+        let mut has_input = vec![false; answers.len()];
+        let (mut disputes, mut neighbours) = (Vec::new(), Neighbours::default());
+        for (input, index) in pairs {
+            (has_answer[input], has_input[index]) = (true, true);
+            let answer = &answers[index];
+            match self.check_answer(&mut files.inputs[input], answer) {
+                Ok(comparison) if comparison.mismatches.is_empty() => {}
+                Ok(comparison) => {
+                    disputes.push(Dispute { input, answer: answer.file.name.clone(), comparison });
                 }
-                Fault::Machine(fault) => {
-                    input
-                        .fail(std::io::Error::other(format!("cannot read {name}: {fault}")).into());
-                }
+                Err(error) => files.inputs[input].fail(error),
             }
-            return None;
+            if !answer.file.must_pair {
+                neighbours.add(answer_names[index]);
+            }
         }
-    };
-    if standard == Standard::Statement {
-        let flaws = answer.member.mark.map(Flaw::Mark).into_iter().chain(file.flaws());
-        input.test.problems.extend(flaws.map(|flaw| Problem::AnswerFlaw(name.clone(), flaw)));
+        for (input, _) in files.inputs.iter_mut().zip(has_answer).filter(|(_, has)| !has) {
+            input.test.findings.push(Finding::NoAnswer);
+        }
+        for (AnswerFile { place, file, .. }, _) in
+            answers.into_iter().zip(has_input).filter(|(_, has)| !has)
+        {
+            if file.must_pair || neighbours.differ_only_in_numbers(file.name.as_bytes()) {
+                files.add_stray(place, file.name, Finding::NoInput);
+            } else {
+                files.others.push(file.name);
+            }
+        }
+        disputes
     }
-    Differences::of(input.solved.as_ref()?, name, file)
+
+    fn check_answer(
+        self,
+        input: &mut Input,
+        answer: &AnswerFile,
+    ) -> Result<Comparison, InputError> {
+        let name = &answer.file.name;
+        let (content, flaws) = answer.content.as_ref().map_err(|error| {
+            let message = format!("cannot read {name}: {error}");
+            match InputError::from(copy_io_error(error)).is_test_fault() {
+                true => InputError::invalid(message),
+                false => std::io::Error::other(message).into(),
+            }
+        })?;
+        let objection = |flaw| Finding::Objection(format!("{name} has {flaw}"));
+        input.test.findings.extend(flaws.iter().map(objection));
+        match &input.summary {
+            Some(summary) => self.problem.checker().check(&summary.input, &summary.answer, content),
+            None => Ok(Comparison::default()),
+        }
+    }
 }
 
-/// Turns each difference from the input at an index into problems, once it is confirmed.
-fn settle(
-    engine: &Engine,
-    suite: &Suite,
+/// Turns each dispute into findings, once the reference's own answer has been confirmed.
+fn confirm(
+    solver: &dyn SetSolver,
+    tests: &TestSet,
     inputs: &mut [Input],
-    disputes: Vec<(usize, Differences)>,
-    progress: &mut dyn FnMut(Work),
+    disputes: Vec<Dispute>,
+    progress: &mut dyn FnMut(WorkStats),
 ) {
     let mut wanted = HashMap::<_, Vec<_>>::new();
-    for (index, differences) in &disputes {
-        let Input { test, solved, .. } = &inputs[*index];
-        if solved.as_ref().is_some_and(|solved| solved.values.is_none()) {
-            differences.cases().for_each(|case| wanted.entry(&test.name).or_default().push(case));
+    for dispute in &disputes {
+        let input = &inputs[dispute.input];
+        if input.summary.as_ref().is_some_and(|summary| summary.values.is_none()) {
+            let wrong = dispute.comparison.mismatches.iter().filter(|it| it.expected.is_some());
+            wrong.for_each(|it| wanted.entry(&input.test.name).or_default().push(it.case));
         }
     }
-    let mut reread = confirm::reread(engine, suite, &wanted, progress);
-    for (index, differences) in disputes {
-        let input = &mut inputs[index];
-        let Some(solved) = input.solved.as_ref().filter(|_| input.failure.is_none()) else {
-            continue;
+    let mut reread = HashMap::<Name, CaseValues>::new();
+    if !wanted.is_empty() {
+        let mut outcomes = solver.confirm(tests, &wanted, progress);
+        for input in inputs.iter_mut() {
+            match outcomes.remove_entry(&input.test.name) {
+                Some((name, Ok(values))) => drop(reread.insert(name, values)),
+                Some((_, Err(error))) => input.failure = Some(error),
+                None => {}
+            }
+        }
+    }
+    for Dispute { input, answer, comparison } in disputes {
+        let Input { test, summary, .. } = &mut inputs[input];
+        let value_of = |case: u64| match summary.as_ref()?.values.as_ref() {
+            Some(all) => all.get(case as usize - 1).copied(),
+            None => reread.get(&test.name)?.get(&case).copied(),
         };
-        let problems: Result<_, InputError> =
-            match (&solved.values, reread.remove(&input.test.name)) {
-                (Some(all), _) => {
-                    differences.problems(solved, |case| all.get(case as usize - 1).copied())
-                }
-                (None, Some(Err(error))) => Err(error),
-                (None, values) => {
-                    let values = values.and_then(Result::ok).unwrap_or_default();
-                    let problems = differences.problems(solved, |case| values.get(&case).copied());
-                    // The input may have another answer file.
-                    reread.insert(input.test.name.clone(), Ok(values));
-                    problems
-                }
-            };
-        match problems {
-            Ok(problems) => input.test.problems.extend(problems),
-            Err(error) => input.fail(error),
-        }
+        let findings = Finding::from_comparison(&answer, comparison, value_of);
+        test.findings.extend(findings);
     }
-}
-
-fn into_report(engine: &Engine, files: Files) -> Report {
-    let Files { inputs, strays: mut tests, mut report, .. } = files;
-    let valid =
-        || inputs.iter().filter_map(|input| Some((&input.test.name, input.solved.as_ref()?)));
-    report.audits =
-        engine.options().games.iter().filter_map(|&game| Audit::of(game, valid())).collect();
-    for Input { place, test, failure, .. } in inputs {
-        match failure {
-            Some(error) => report.unreadable.push((test.name, error)),
-            None => tests.push((place, test)),
-        }
-    }
-    tests.sort_by_key(|&(place, _)| place);
-    Report { tests: tests.into_iter().map(|(_, test)| test).collect(), ..report }
 }

@@ -2,17 +2,18 @@
 
 use std::fmt;
 
-use super::{Audit, Flaw};
+use super::Audit;
 use crate::error::{Counted, InputError};
-use crate::game::{Breach, Game};
+use crate::game::Game;
 use crate::input::Name;
-use crate::nimber::Nimber;
+use crate::problem::{CaseValue, Comparison, Mismatch};
+use crate::support::nimber::Nimber;
 
-/// Everything that was found in a suite.
+/// Everything that was found in a set of tests.
 #[derive(Debug, Default)]
-pub struct Report {
-    /// Each input and each orphan answer, in order.
-    pub tests: Vec<Test>,
+pub struct Verification {
+    /// Each input, and each answer without one, in order.
+    pub tests: Vec<VerifiedTest>,
     /// The files that are neither tests nor junk.
     pub others: Vec<Name>,
     /// The paths, archives and tests that could not be checked, through no known fault of a test.
@@ -21,25 +22,34 @@ pub struct Report {
     pub audits: Vec<Audit>,
 }
 
-/// An input with its answers, or an answer with no input.
-#[derive(Debug)]
-pub struct Test {
-    /// The input's name, or else the answer's.
-    pub name: Name,
-    /// Its game and its count of cases, if it could be solved.
-    pub solved: Option<(&'static dyn Game, u64)>,
-    /// Everything that is wrong with it.
-    pub problems: Vec<Problem>,
-}
-
-impl Test {
-    /// The status of its gravest problem.
-    pub fn status(&self) -> Status {
-        self.problems.iter().map(Problem::status).max().unwrap_or(Status::Ok)
+impl Verification {
+    /// Whether there are tests, all of them could be checked, and all are [`Status::Ok`].
+    pub fn is_ok(&self) -> bool {
+        !self.tests.is_empty()
+            && self.unreadable.is_empty()
+            && self.tests.iter().all(|test| test.status() == Status::Ok)
     }
 }
 
-/// How a test stands. Of two, the greater is the graver.
+/// An input with its answers, or an answer with no input.
+#[derive(Debug)]
+pub struct VerifiedTest {
+    /// The input's name, or else the answer's.
+    pub name: Name,
+    /// Its game and its count of cases, if it is in a game and could be solved.
+    pub solved: Option<(&'static dyn Game, u64)>,
+    /// Everything that is wrong with it.
+    pub findings: Vec<Finding>,
+}
+
+impl VerifiedTest {
+    /// The status of its worst finding.
+    pub fn status(&self) -> Status {
+        self.findings.iter().map(Finding::status).max().unwrap_or(Status::Ok)
+    }
+}
+
+/// How a test stands. Of two, the greater is the worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     /// The input is valid, and the answer right.
@@ -69,25 +79,16 @@ impl fmt::Display for Status {
 /// One thing that is wrong with a test.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum Problem {
-    /// The input has no value.
+pub enum Finding {
+    /// The input has no answer, or one of the test's files is damaged.
     #[error(transparent)]
-    Input(InputError),
-    /// The input is past a limit of the statement.
-    #[error("{}{}", .0.case.map(|case| format!("case {case}: ")).unwrap_or_default(), .0.reason)]
-    Breach(Breach),
-    /// The input departs from the statement's layout, first on this line.
-    #[error("line {0}: {1}")]
-    Flaw(u64, Flaw),
-    /// An earlier member of its archive has the same name.
+    Invalid(InputError),
+    /// The validator objects to the input, or to the form of an answer file.
+    #[error("{0}")]
+    Objection(String),
+    /// An earlier member of its archive has the same name, and other content.
     #[error("the archive has two members of this name, and unpacking keeps only one")]
     RepeatedName,
-    /// This answer file is damaged.
-    #[error("cannot read {0}: {1}")]
-    UnreadableAnswer(Name, String),
-    /// A judge would fail right programs on this answer file.
-    #[error("{0} has {1}")]
-    AnswerFlaw(Name, Flaw),
     /// The answer to one case is wrong.
     #[error(transparent)]
     WrongCase(WrongCase),
@@ -105,8 +106,8 @@ pub enum Problem {
     NoInput,
 }
 
-impl Problem {
-    /// The status of a test that has only this problem.
+impl Finding {
+    /// The status of a test that has only this finding.
     pub fn status(&self) -> Status {
         match self {
             Self::WrongCase(_) | Self::MoreWrongCases(..) | Self::ExtraAnswer(..) => {
@@ -114,8 +115,38 @@ impl Problem {
             }
             Self::NoAnswer => Status::NoAnswer,
             Self::NoInput => Status::NoInput,
-            _ => Status::Invalid,
+            Self::Invalid(_) | Self::Objection(_) | Self::RepeatedName => Status::Invalid,
         }
+    }
+
+    /// The findings for an answer file that the checker objects to.
+    pub(super) fn from_comparison(
+        answer: &Name,
+        comparison: Comparison,
+        value_of: impl Fn(u64) -> Option<CaseValue>,
+    ) -> Vec<Self> {
+        let text = |word: Vec<u8>| String::from_utf8_lossy(&word).into_owned();
+        let (mut findings, mut extra) = (Vec::new(), None);
+        for Mismatch { case, expected, found, .. } in comparison.mismatches {
+            let Some(expected) = expected else {
+                extra = found.map(text);
+                continue;
+            };
+            let value = value_of(case);
+            findings.push(Self::WrongCase(WrongCase {
+                answer: answer.clone(),
+                case,
+                found: found.map(text),
+                expected: text(expected),
+                value: value.map(|it| it.value),
+                is_confirmed: value.is_some_and(|it| it.is_confirmed),
+            }));
+        }
+        if comparison.unlisted > 0 {
+            findings.push(Self::MoreWrongCases(answer.clone(), comparison.unlisted));
+        }
+        findings.extend(extra.map(|word| Self::ExtraAnswer(answer.clone(), word)));
+        findings
     }
 }
 
@@ -128,22 +159,23 @@ pub struct WrongCase {
     pub case: u64,
     /// What the file says, unless it has ended.
     pub found: Option<String>,
-    /// Who wins.
-    pub winner: &'static str,
-    /// The case's value.
-    pub value: Nimber,
+    /// What the reference says. In a game, that is who wins.
+    pub expected: String,
+    /// The case's value, if it is in a game.
+    pub value: Option<Nimber>,
     /// Whether the editorial method gives that value too. If not, the case is too large for it.
     pub is_confirmed: bool,
 }
 
 impl fmt::Display for WrongCase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { answer, case, found, winner, value, is_confirmed } = self;
+        let Self { answer, case, found, expected, value, is_confirmed } = self;
         match found {
             Some(word) => write!(f, "case {case}: {answer} says {word:?}")?,
             None => write!(f, "case {case}: {answer} ends before it")?,
         }
+        let Some(value) = value else { return write!(f, ", but the reference says {expected:?}") };
         let check = if *is_confirmed { "confirmed by" } else { "in a case too large for" };
-        write!(f, ", but {winner} wins (value {value}, {check} the editorial method)")
+        write!(f, ", but {expected} wins (value {value}, {check} the editorial method)")
     }
 }

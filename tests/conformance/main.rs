@@ -2,18 +2,21 @@
 
 mod nim;
 
+use grundy::Name;
+use grundy::OutOfMemory;
+use grundy::TestSet;
 use grundy::engine::{Engine, Options};
 use grundy::game::Game;
-use grundy::generate::{Batch, MIXED, Outcome, Recipe, shape_names, suite_files};
-use grundy::input::{Name, Source};
-use grundy::memory::OutOfMemory;
-use grundy::oracle::Oracle;
-use grundy::records::{Format, Records};
-use grundy::registry::GAMES;
-use grundy::scratch::with_solver;
-use grundy::suite::Suite;
+use grundy::games::GAMES;
+use grundy::generate::{Outcome, Recipe};
+use grundy::internal::Workers;
+use grundy::internal::engine::Source;
+use grundy::internal::generate::{InputFile, suite_files};
+use grundy::internal::solve::{Format, Records};
+use grundy::internal::testing::RawSearch;
+use grundy::internal::testing::with_solver;
+use grundy::internal::{MIXED, shape_names};
 use grundy::verify::{Standard, Status, verify};
-use grundy::workers::Workers;
 use grundy::{Method, Nimber};
 
 fn games() -> Vec<&'static dyn Game> {
@@ -21,7 +24,7 @@ fn games() -> Vec<&'static dyn Game> {
 }
 
 fn engine() -> Engine {
-    Engine::new(Options { method: Method::Both, ..Options::new(&games()) }, Workers::all_cores())
+    Engine::new(Options { method: Method::Both, ..Options::new(&games()) }, Workers::core_count())
 }
 
 /// Cases of every shape, from the smallest up, with the values that their recipes claim.
@@ -39,7 +42,7 @@ fn cases(game: &'static dyn Game) -> impl Iterator<Item = (Vec<u32>, Nimber)> {
 #[test]
 fn values_and_moves_follow_the_raw_rules() {
     for game in games() {
-        let (mut oracle, mut solver, mut searched) = (Oracle::default(), game.solver(), 0);
+        let (mut oracle, mut solver, mut searched) = (RawSearch::default(), game.solver(), 0);
         for (case, value) in cases(game) {
             assert!(game.limits().allow([&case[..]]), "{case:?}");
             assert_eq!(solver.violation(&case), Ok(None));
@@ -88,7 +91,7 @@ fn the_engine_tells_the_game_of_a_batch_and_solves_it() {
         let recipe = Recipe::new(game, MIXED, 40, Outcome::Balanced).unwrap();
         let (mut text, mut expected, mut lines) = (Vec::new(), String::new(), Vec::new());
         let written =
-            Batch { recipe, seed: 2, cases: 5000 }.write(&Workers::all_cores(), |chunk| {
+            InputFile { recipe, seed: 2, cases: 5000 }.write(&Workers::all_cores(), |chunk| {
                 text.extend(chunk.text());
                 expected.extend(
                     chunk.values.iter().map(|&value| format!("{}\n", game.spec().winner(value))),
@@ -115,9 +118,7 @@ fn each_suite_passes_strict_verification_and_reaches_every_bound() {
         files
             .iter()
             .for_each(|file| std::fs::write(folder.path().join(&file.name), &file.text).unwrap());
-        let engine = Engine::new(Options::new(&games()), Workers::all_cores());
-        let report =
-            verify(&engine, &Suite::new([folder.path()], &games()), Standard::Statement, |_| {});
+        let report = verify(&TestSet::new([folder.path()]).games(&games()), Standard::Statement);
         assert_eq!(
             2 * report.tests.iter().filter(|test| test.status() == Status::Ok).count(),
             files.len()
@@ -129,12 +130,17 @@ fn each_suite_passes_strict_verification_and_reaches_every_bound() {
 #[test]
 #[cfg(unix)]
 fn the_self_check_finds_no_contradiction() {
-    use grundy::stress::{Budget, Hunt, Plan, Schedule, Subject};
+    use grundy::internal::problem::{Games, Schedule, SearchSpace, Subject};
+    use grundy::internal::stress::{Budget, StressTest};
 
     for game in games() {
-        let schedule = Schedule::new(game, Plan::new(4)).unwrap();
-        let hunt = Hunt { schedule, subject: Subject::Engine, workers: Workers::all_cores() };
-        let (tally, find) = hunt.search(Budget { launches: Some(60), time: None }, |_| {}).unwrap();
+        let schedule = Schedule::new(game, SearchSpace::new(4)).unwrap();
+        let problem = Games::new(Options::new(&[game]), Workers::core_count()).into_problem();
+        let problem = &problem.with_generator(std::sync::Arc::new(schedule));
+        let stress =
+            StressTest { problem, subject: Subject::Engine, workers: Workers::all_cores() };
+        let (tally, find) =
+            stress.search(Budget { launches: Some(60), time: None }, |_| {}).unwrap();
         assert!(find.is_none() && tally.searched > 0, "{game:?}");
     }
 }

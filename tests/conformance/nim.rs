@@ -3,16 +3,16 @@
 use std::ops::RangeInclusive;
 
 use grundy::Nimber;
-use grundy::error::Violation;
+use grundy::OutOfMemory;
+use grundy::Violation;
+use grundy::game::Rng;
 use grundy::game::{
     CaseCount, Cut, Explain, Explanation, Generate, Limits, Move, Quantity, RawGame, RawMove,
     RawRules, Refusal, Shape, Shrink, Solve, Solver, Spec, Statement, SuiteTest,
 };
-use grundy::memory::OutOfMemory;
-use grundy::rng::Rng;
 
 const LARGEST_HEAP: u32 = 3;
-const MOST_HEAPS: u32 = 50;
+const MAX_HEAPS: u32 = 50;
 
 #[derive(Debug)]
 pub struct Nim;
@@ -95,10 +95,10 @@ impl RawRules for Nim {
 impl Statement for Nim {
     fn limits(&self) -> &'static Limits {
         &Limits {
-            most_cases: 1,
+            max_cases: 1,
             size: Quantity { name: "m", of: |case| case[0].into() },
-            most_size: MOST_HEAPS as u64,
-            most_total_size: MOST_HEAPS as u64,
+            max_size: MAX_HEAPS as u64,
+            max_total_size: MAX_HEAPS as u64,
             others: &[],
         }
     }
@@ -121,7 +121,7 @@ impl Generate for Nim {
         let test = |(size, value)| -> SuiteTest {
             Box::new(move |rng, numbers| Self.build(size, Some(Nimber(value)), rng, numbers))
         };
-        [(1, 0), (2, 1), (MOST_HEAPS, 2), (MOST_HEAPS, 0)].map(test).into()
+        [(1, 0), (2, 1), (MAX_HEAPS, 2), (MAX_HEAPS, 0)].map(test).into()
     }
 }
 

@@ -5,18 +5,19 @@ mod naive_scan;
 
 use std::num::NonZeroUsize;
 
+use grundy::Name;
 use grundy::engine::{Engine, Options};
+use grundy::game::Rng;
 use grundy::game::{CaseCount, Game, Solve};
+use grundy::games::GAMES;
 use grundy::games::forest::ForestGame;
-use grundy::input::{Name, Source, Stream};
-use grundy::records::{Format, Records};
-use grundy::registry::GAMES;
-use grundy::rng::Rng;
-use grundy::scratch::with_solver;
-use grundy::simd::SimdLevel;
-use grundy::suite::{Layout, Role};
-use grundy::workers::Workers;
-use grundy::{Board, Forest, Method, scan};
+use grundy::internal::SimdLevel;
+use grundy::internal::engine::{Source, Stream};
+use grundy::internal::solve::{Format, Records};
+use grundy::internal::testing as scan;
+use grundy::internal::testing::with_solver;
+use grundy::internal::testing::{Layout, Role};
+use grundy::{Board, Forest, Method};
 use naive_scan::naive_scan;
 
 /// Every vector level reads the text as the naive twin does.
@@ -58,7 +59,7 @@ fn solve(
     source: Source<'_, '_>,
 ) -> (String, Option<String>) {
     let options = Options { block_bytes: block_bytes.try_into().unwrap(), ..Options::new(&[game]) };
-    let (engine, mut values) = (Engine::new(options, Workers::new(NonZeroUsize::MIN)), Vec::new());
+    let (engine, mut values) = (Engine::new(options, NonZeroUsize::MIN), Vec::new());
     let records = Records::new(Format::Values, GAMES);
     let outcome = engine.run(
         &records,
@@ -72,7 +73,7 @@ fn solve(
 }
 
 /// The values before the first fault, and whether there was no fault.
-fn naive_solve(game: &dyn Game, is_counted: bool, text: &[u8]) -> (String, bool) {
+fn naive_solve(game: &'static dyn Game, is_counted: bool, text: &[u8]) -> (String, bool) {
     let (spec, (mut numbers, _, is_clean)) = (game.spec(), naive_scan(text));
     let (mut cases_left, mut values) = (is_counted.then(|| numbers.remove(0)), String::new());
     while cases_left != Some(0) && numbers.len() >= spec.header.len() {

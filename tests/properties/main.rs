@@ -3,7 +3,7 @@
 
 mod checks;
 
-use grundy::scan::LONGEST_WORD;
+use grundy::internal::testing::MAX_WORD_LEN;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -14,7 +14,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 #[test]
 fn every_level_reads_every_piece_alike_at_every_alignment() {
-    let long_zeros = [LONGEST_WORD, LONGEST_WORD + 1].map(|len| format!("{:0len$}", 7));
+    let long_zeros = [MAX_WORD_LEN, MAX_WORD_LEN + 1].map(|len| format!("{:0len$}", 7));
     let mut pieces: Vec<&str> = "0 7 12 999 1000 12345 654321 9999999 10000000 987654321 \
         1000000000 4199999999 4294967295 4294967296 4300000000 9999999999 10000000000 00000000007 \
         000000000007 04294967295 429496729500 x 1,5 -3 2.0 1/ 1: 1\r\n2 1\r2 1\n\r2 1\r\r\n2 1\t2 \

@@ -238,11 +238,9 @@ fn a_cut_off_container_says_so() {
 
 #[test]
 fn no_damaged_byte_gives_a_wrong_answer_or_a_panic() {
-    use grundy::engine::{Engine, Options};
+    use grundy::TestSet;
     use grundy::verify::{Standard, Status, verify};
-    use grundy::{registry::GAMES, suite::Suite, workers::Workers};
 
-    let engine = Engine::new(Options::new(GAMES), Workers::new(1.try_into().unwrap()));
     let root = TempDir::new().unwrap();
     let path = root.path().join("set");
     // A plain tar has no checksum of its contents.
@@ -252,7 +250,7 @@ fn no_damaged_byte_gives_a_wrong_answer_or_a_panic() {
             let mut damaged = bytes.clone();
             damaged[at] ^= 1 << (at % 8);
             fs::write(&path, damaged).unwrap();
-            let report = verify(&engine, &Suite::new([&path], GAMES), Standard::Game, |_| {});
+            let report = verify(&TestSet::new([&path]), Standard::Game);
             let is_wrong = report.tests.iter().any(|test| test.status() == Status::WrongAnswer);
             assert!(!is_wrong || !report.unreadable.is_empty(), "{kind} at {at}: {report:?}");
         }

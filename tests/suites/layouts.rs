@@ -1,6 +1,6 @@
 //! Every layout, as a folder and in every kind of archive.
 
-use grundy::suite::{Layout, Role};
+use grundy::internal::testing::{Layout, Role};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

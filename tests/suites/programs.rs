@@ -48,7 +48,7 @@ fn the_replay_command_runs_in_any_shell() {
 #[test]
 fn each_unreached_bound_is_listed_once() {
     let root = one_test_and(&[]);
-    let limits = grundy::registry::find("sharti").unwrap().limits();
+    let limits = grundy::games::find("sharti").unwrap().limits();
     let bounds = limits.unreached(Default::default());
     assert_eq!(bounds.iter().filter(|bound| *bound == "cases = 1").count(), 1, "{bounds:?}");
     let record = run(root.path(), "stress sharti --runs 1 --format jsonl").expect(0);

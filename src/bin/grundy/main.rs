@@ -5,7 +5,6 @@ mod options;
 mod progress;
 mod signals;
 mod status;
-#[cfg(unix)]
 mod style;
 mod terminal;
 
@@ -13,7 +12,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use grundy::simd::SimdLevel;
+use grundy::internal::SimdLevel;
 
 use status::Outcome;
 

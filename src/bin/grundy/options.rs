@@ -6,18 +6,19 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use grundy::Method;
-use grundy::engine::{Engine, Options};
+use grundy::Shard;
+use grundy::engine::Options;
 use grundy::game::Game;
-use grundy::registry::{self, GAMES};
-use grundy::shard::Shard;
-use grundy::suite::{Pattern, Suite};
-use grundy::workers::Workers;
+use grundy::games;
+use grundy::games::GAMES;
+use grundy::internal::Workers;
+use grundy::{Pattern, TestSet};
 
 /// Parses a game's name or alias.
 pub fn game_parser() -> impl TypedValueParser<Value = &'static dyn Game> {
     let names = GAMES.iter().map(|game| game.spec());
     PossibleValuesParser::new(names.map(|spec| PossibleValue::new(spec.name).aliases(spec.aliases)))
-        .map(|name| registry::find(&name).expect("only registered names get this far"))
+        .map(|name| games::find(&name).expect("only registered names get this far"))
 }
 
 #[derive(clap::Args)]
@@ -29,7 +30,11 @@ pub struct JobsArg {
 
 impl JobsArg {
     pub fn workers(&self) -> Workers {
-        self.jobs.map_or_else(Workers::all_cores, Workers::new)
+        Workers::new(self.threads())
+    }
+
+    pub fn threads(&self) -> NonZeroUsize {
+        self.jobs.unwrap_or_else(Workers::core_count)
     }
 }
 
@@ -42,7 +47,7 @@ pub struct ShardArg {
 
 /// Which tests to take from the paths, and how they are named.
 #[derive(clap::Args)]
-pub struct SuiteArgs {
+pub struct TestSetArgs {
     /// How inputs and answers are named, where the usual rule fails: 'q*.txt:r*.txt'
     #[arg(long = "pattern", value_name = "IN:ANSWER")]
     patterns: Vec<Pattern>,
@@ -51,9 +56,9 @@ pub struct SuiteArgs {
     shard: ShardArg,
 }
 
-impl SuiteArgs {
-    pub fn suite(&self, paths: &[PathBuf], games: &[&'static dyn Game]) -> Suite {
-        Suite::new(paths, games).patterns(self.patterns.clone()).shard(self.shard())
+impl TestSetArgs {
+    pub fn set(&self, paths: &[PathBuf], games: &[&'static dyn Game]) -> TestSet {
+        TestSet::new(paths).games(games).patterns(self.patterns.clone()).shard(self.shard())
     }
 
     pub fn shard(&self) -> Shard {
@@ -88,17 +93,23 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    /// An engine that lasts until the process ends, which frees it faster than its threads would.
-    pub fn build(&self, paths: &[PathBuf]) -> &'static Engine {
+    pub fn options(&self) -> Options {
+        Options { method: self.method, ..self.game.options() }
+    }
+
+    pub fn threads(&self, paths: &[PathBuf]) -> NonZeroUsize {
         // Even counting the cores would show in the time of one small file.
         let is_small = |file: Metadata| file.is_file() && file.len() < 1 << 14;
-        let workers = match paths {
-            [path] if path.metadata().is_ok_and(is_small) => Workers::new(NonZeroUsize::MIN),
-            _ => self.jobs.workers(),
-        };
-        let options = Options { method: self.method, ..self.game.options() };
-        Box::leak(Box::new(Engine::new(options, workers)))
+        match paths {
+            [path] if path.metadata().is_ok_and(is_small) => NonZeroUsize::MIN,
+            _ => self.jobs.threads(),
+        }
     }
+}
+
+/// Keeps a value until the process ends, which frees its memory and threads faster than it would.
+pub fn keep_until_exit<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
 }
 
 /// How the commands that check something write their findings.

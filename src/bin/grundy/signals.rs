@@ -15,7 +15,8 @@ mod unix {
     use std::time::Duration;
     use std::{io, mem, ptr, thread};
 
-    use grundy::{output, process};
+    use grundy::internal::output;
+    use grundy::process;
     use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
     use signal_hook::iterator::Signals;
     use signal_hook::{flag, low_level};

@@ -7,11 +7,13 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use grundy::error::{Counted, Fault, MachineFault};
-use grundy::input::Name;
-use grundy::output::{self, Refusal};
-use grundy::suite::Suite;
-use grundy::{CaseError, InputError};
+use grundy::InputError;
+use grundy::Name;
+use grundy::TestSet;
+use grundy::internal::Counted;
+use grundy::internal::generate::SuiteError;
+use grundy::internal::output::{self, Refusal};
+use grundy::internal::solve::AnswerFileError;
 
 use crate::signals;
 
@@ -54,26 +56,18 @@ impl Outcome {
 
     /// Prints an error that the command goes on after.
     pub fn error(&mut self, error: &anyhow::Error) {
-        let advice = match error.downcast_ref() {
-            Some(output::Error::Refused { reason: Refusal::Differs, .. }) => {
-                "; pass --force to replace it"
-            }
-            _ => "",
-        };
+        let advice =
+            if is_refused_without_force(error) { "; pass --force to replace it" } else { "" };
         print_error(format_args!("{error:#}{advice}"));
         self.worst = self.worst.max(Status::Failure);
     }
 
     /// Prints why an input that the command needs has no answers.
     pub fn input_error(&mut self, name: impl Display, error: &InputError) {
-        print_error(format_args!("{name}: {error}"));
-        self.worst = self.worst.max(match error.fault {
-            // This is what `--method both` looks for.
-            Fault::Machine(MachineFault::Unsolved(CaseError::Disagreement { .. })) => {
-                Status::Finding
-            }
-            _ => Status::Failure,
-        });
+        print_error(format_args!("{name}: {error}{}", advice_for(error)));
+        // A disagreement is what `--method both` looks for.
+        let status = if error.is_disagreement() { Status::Finding } else { Status::Failure };
+        self.worst = self.worst.max(status);
     }
 
     /// Says that the command has nothing more to check and no file still to write. From here on, a
@@ -102,6 +96,22 @@ impl Outcome {
     }
 }
 
+/// The flag that helps with an error in an input, as the end of its message. The library knows no
+/// flags, so its messages name none.
+pub fn advice_for(error: &InputError) -> &'static str {
+    if error.is_unclear_game() { "; name it with --game" } else { "" }
+}
+
+fn is_refused_without_force(error: &anyhow::Error) -> bool {
+    let refusal = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(AnswerFileError::Output(refusal)), _) | (_, Some(SuiteError::Output(refusal))) => {
+            refusal
+        }
+        _ => return false,
+    };
+    matches!(refusal, output::Error::Refused { reason: Refusal::Differs, .. })
+}
+
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
@@ -119,8 +129,8 @@ fn is_interruption(_: &anyhow::Error) -> bool {
 }
 
 /// Names the files that were passed over although nothing says that they are no tests.
-pub fn mention_strangers(suite: &Suite) {
-    let strangers = suite.strangers();
+pub fn mention_strangers(set: &TestSet) {
+    let strangers = set.strangers();
     if strangers.is_empty() {
         return;
     }

@@ -3,8 +3,8 @@
 use super::Forest;
 use super::fast::{FastMethod, Node, PeeledForest, Visitor};
 use crate::game::Refusal;
-use crate::memory::{OutOfMemory, Space};
-use crate::nimber::Nimber;
+use crate::support::memory::{OutOfMemory, ScratchBuf};
+use crate::support::nimber::Nimber;
 
 /// What an [`Analysis`] knows about a vertex that has at least one edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Vertex {
     /// The value of its subtree alone.
     pub(super) value: Nimber,
     /// The value of the whole position after this vertex is picked. The move wins if that is 0.
-    pub leaves: Nimber,
+    pub value_after: Nimber,
 }
 
 /// The value of every subtree and of every move, in time and memory linear in the edges.
@@ -34,7 +34,7 @@ pub struct Analysis {
     fast: FastMethod,
     vertices: Vec<Vertex>,
     /// For each node of the fast method, its index in `vertices`.
-    indices: Space<u32>,
+    indices: ScratchBuf<u32>,
     /// The number of vertices, with or without edges.
     vertex_count: u32,
     value: Nimber,
@@ -88,7 +88,7 @@ impl Analysis {
 
     /// The label of every vertex whose pick wins, those without an edge last.
     pub fn winning_moves(&self) -> impl Iterator<Item = u32> {
-        let with_edges = self.vertices.iter().filter(|vertex| !vertex.leaves.is_win());
+        let with_edges = self.vertices.iter().filter(|vertex| !vertex.value_after.is_win());
         let isolated = self.isolated_vertices_win().then(|| self.isolated()).into_iter().flatten();
         with_edges.map(|vertex| vertex.label).chain(isolated)
     }
@@ -118,10 +118,11 @@ impl Visitor for VertexCollector<'_> {
             let parent = (!node.is_root()).then(|| self.indices[node.neighbour_sum() as usize]);
             // Picking this vertex leaves what picking its parent does, except that its own subtree
             // is replaced by those of its children.
-            let after_parent = parent.map_or(peeled.value, |at| self.vertices[at as usize].leaves);
-            let leaves = after_parent ^ node.value() ^ node.child_xor();
+            let after_parent =
+                parent.map_or(peeled.value, |at| self.vertices[at as usize].value_after);
+            let value_after = after_parent ^ node.value() ^ node.child_xor();
             self.indices[id as usize] = self.vertices.len() as u32;
-            self.vertices.push(Vertex { label, parent, value: node.value(), leaves });
+            self.vertices.push(Vertex { label, parent, value: node.value(), value_after });
         }
     }
 }

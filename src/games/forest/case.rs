@@ -2,7 +2,7 @@
 
 use super::union_find::UnionFind;
 use crate::error::Violation;
-use crate::memory::OutOfMemory;
+use crate::support::memory::OutOfMemory;
 
 /// A forest on the vertices `1..=vertices`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,8 +15,8 @@ use super::Forest;
 use super::labels::distinct_labels;
 use super::trie::{Arena, Set};
 use crate::game::Refusal;
-use crate::memory::{OutOfMemory, Space};
-use crate::nimber::Nimber;
+use crate::support::memory::{OutOfMemory, ScratchBuf};
+use crate::support::nimber::Nimber;
 
 const NO_ARC: u32 = u32::MAX;
 /// A forest is renumbered only if it has this many vertices more than twice its edges' ends. Below
@@ -31,13 +31,13 @@ const RENUMBERING_SLACK: usize = 16;
 pub struct EditorialMethod {
     arena: Arena,
     /// For each vertex, one of the arcs that leave it.
-    first_arc: Space<u32>,
+    first_arc: ScratchBuf<u32>,
     /// For each arc, the next one that leaves the same vertex. These lists are circular.
-    next_arc: Space<u32>,
+    next_arc: ScratchBuf<u32>,
     /// For each vertex, its index in `preorder`, or 0 if it has not been reached yet.
-    preorder_index: Space<u32>,
+    preorder_index: ScratchBuf<u32>,
     /// The subtree of each vertex, parents first. Entry 0 is a dummy parent of all the roots.
-    preorder: Space<Subtree>,
+    preorder: ScratchBuf<Subtree>,
 }
 
 /// What a vertex has gathered from its children so far.

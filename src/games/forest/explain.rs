@@ -8,8 +8,8 @@ use self::picture::Diagram;
 use super::{Analysis, Forest, ForestGame};
 use crate::error::Counted;
 use crate::game::{Explain, Explanation};
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
 
 /// The maximum number of trees, and of winning moves, that are listed one by one.
 const MAX_LISTED: usize = 20;
@@ -95,7 +95,8 @@ fn table(analysis: &Analysis, vertices: u32) -> Result<Vec<Vec<String>>, OutOfMe
 /// A sentence that counts the winning moves, and names those with the smallest labels.
 fn describe_moves(analysis: &Analysis) -> String {
     // There may be billions of isolated vertices, so they are counted, and only a few are listed.
-    let with_edges = analysis.vertices().iter().filter(|vertex| !vertex.leaves.is_win()).count();
+    let with_edges =
+        analysis.vertices().iter().filter(|vertex| !vertex.value_after.is_win()).count();
     let isolated = if analysis.isolated_vertices_win() { analysis.isolated_count() } else { 0 };
     let count = with_edges as u64 + u64::from(isolated);
     let mut labels: Vec<_> = analysis.winning_moves().take(with_edges + MAX_LISTED).collect();

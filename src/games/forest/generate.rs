@@ -12,7 +12,7 @@ use super::statement::LARGEST_TREE;
 use super::{Forest, ForestGame};
 use crate::game::{Generate, Method, Shape, SuiteTest};
 use crate::games::bits::top_bit;
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 impl Generate for ForestGame {
     fn shapes(&self) -> Vec<&'static dyn Shape> {

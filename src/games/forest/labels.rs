@@ -1,6 +1,6 @@
 //! Coordinate compression, for forests whose labels are far more than their edges.
 
-use crate::memory::OutOfMemory;
+use crate::support::memory::OutOfMemory;
 
 /// The labels that occur in `edges`, in ascending order and once each.
 pub fn distinct_labels(edges: &[[u32; 2]]) -> Result<Vec<u32>, OutOfMemory> {

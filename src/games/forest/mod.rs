@@ -2,7 +2,7 @@
 //!
 //! Each tree is rooted at its smallest label. A move deletes a vertex with all of its ancestors.
 
-mod analysis;
+pub(crate) mod analysis;
 mod case;
 mod editorial;
 mod explain;
@@ -16,14 +16,14 @@ mod statement;
 mod trie;
 mod union_find;
 
-pub use analysis::{Analysis, Vertex};
+use analysis::{Analysis, Vertex};
 pub use case::Forest;
 
+use super::solvers::solve_one;
 use crate::error::{CaseError, Violation};
 use crate::game::{CaseCount, Cases, Method, Move, Refusal, Solve, Solver, Spec};
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::scratch::with_solver;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
 
 /// The forest game.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,7 @@ impl Forest<'_> {
     ///
     /// If the edges are not a forest on `1..=vertices`, or memory runs out.
     pub fn grundy(self, method: Method) -> Result<Nimber, CaseError> {
-        with_solver(&ForestGame, |solver| solver.solve(&self.to_case(), method))
+        solve_one(&ForestGame, &self.to_case(), method)
     }
 }
 

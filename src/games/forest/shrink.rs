@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Analysis, Forest, ForestGame};
-use crate::game::{Cut, Neighbours, Shrink, ever_finer, ever_less};
+use crate::game::{Cut, Neighbours, Shrink, shrinking_ranges, shrinking_steps};
 
 impl Shrink for ForestGame {
     fn cuts(&self) -> &'static [Cut] {
@@ -112,7 +112,7 @@ fn drop_all_edges(case: &[u32]) -> Neighbours<'_> {
 /// paths that pass through it.
 fn drop_preorder_ranges(case: &[u32]) -> Neighbours<'_> {
     rooted(case, |forest| {
-        ever_finer(forest.with_edges)
+        shrinking_ranges(forest.with_edges)
             .map(move |dropped| forest.restricted_to(|at| !dropped.contains(&at)))
     })
 }
@@ -136,14 +136,14 @@ fn drop_isolated_vertices(case: &[u32]) -> Neighbours<'_> {
     rooted(case, |forest| {
         let all = forest.forest.vertices;
         let isolated = all - forest.with_edges as u32;
-        ever_less(isolated)
+        shrinking_steps(isolated)
             .map(move |dropped| forest.restricted_to(|at| at < (all - dropped) as usize))
     })
 }
 
 fn drop_edges(case: &[u32]) -> Neighbours<'_> {
     let forest = Forest::from_case(case);
-    Box::new(ever_finer(forest.edges.len()).map(move |dropped| {
+    Box::new(shrinking_ranges(forest.edges.len()).map(move |dropped| {
         let kept = [&forest.edges[..dropped.start], &forest.edges[dropped.end..]].concat();
         Forest { edges: &kept, ..forest }.to_case()
     }))

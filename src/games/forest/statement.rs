@@ -8,21 +8,20 @@ use crate::game::{Bound, Limits, Quantity, Statement};
 pub(super) const LARGEST_TREE: u32 = 50_000;
 
 const EDGES: Quantity = Quantity { name: "m", of: |case| case[1].into() };
-const MOST_EDGES: Quantity =
-    Quantity { name: "n - 1", of: |case| case[0].saturating_sub(1).into() };
+const MAX_EDGES: Quantity = Quantity { name: "n - 1", of: |case| case[0].saturating_sub(1).into() };
 const TREE: Quantity =
     Quantity { name: "largest tree", of: |case| largest_tree(Forest::from_case(case)).into() };
 
 impl Statement for ForestGame {
     fn limits(&self) -> &'static Limits {
         &Limits {
-            most_cases: 10,
+            max_cases: 10,
             size: Quantity { name: "n", of: |case| case[0].into() },
-            most_size: 100_000,
-            most_total_size: 200_000,
+            max_size: 100_000,
+            max_total_size: 200_000,
             others: &[
                 Bound::AtLeast(EDGES, 0),
-                Bound::NotAbove(EDGES, MOST_EDGES),
+                Bound::NotAbove(EDGES, MAX_EDGES),
                 Bound::AtMost(TREE, LARGEST_TREE as u64),
             ],
         }
@@ -46,7 +45,7 @@ fn largest_tree(Forest { vertices, edges }: Forest<'_>) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Measures;
+    use crate::game::statement::Measures;
 
     /// Two paths, of `first` and 7 vertices, on multiples of `step`.
     fn paths(first: u32, step: u32) -> Vec<u32> {

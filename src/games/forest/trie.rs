@@ -9,7 +9,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::memory::OutOfMemory;
+use crate::support::memory::OutOfMemory;
 
 /// How many low bits of a member are told by its position in a leaf's bit set.
 const LEAF_BITS: u32 = 6;

@@ -1,7 +1,7 @@
 //! Which vertices are connected, as edges are added one at a time.
 
 use super::labels::distinct_labels;
-use crate::memory::OutOfMemory;
+use crate::support::memory::OutOfMemory;
 
 /// A union-find over the labels of a forest.
 ///

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::memory::{OutOfMemory, Space};
+use crate::support::memory::{OutOfMemory, ScratchBuf};
 
 /// Entry `j` counts numbers whose lowbit is `2^j`.
 pub type LowbitCounts = [u32; u32::BITS as usize];
@@ -29,11 +29,11 @@ pub fn count_by_lowbit(after: u32, last: u32) -> LowbitCounts {
 pub struct CountTree {
     leaves: usize,
     /// For each node, how many ranges cover all of it but not all of its parent.
-    covers: Space<u32>,
+    covers: ScratchBuf<u32>,
     /// The covered columns under each node that is not a leaf.
-    counts: Space<LowbitCounts>,
+    counts: ScratchBuf<LowbitCounts>,
     /// Strip `i` is the columns `borders[i] + 1..=borders[i + 1]`.
-    borders: Space<u32>,
+    borders: ScratchBuf<u32>,
 }
 
 impl CountTree {

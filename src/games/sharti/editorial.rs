@@ -11,9 +11,9 @@ use fearless_simd::dispatch;
 use super::Board;
 use super::count_tree::{CountTree, LowbitCounts, count_by_lowbit};
 use crate::game::Refusal;
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::simd::SimdLevel;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
+use crate::support::simd::SimdLevel;
 
 /// Larger boards are refused, because the tree takes up to 560 bytes for each rectangle.
 const MAX_RECTANGLES: u32 = 5_000_000;

@@ -7,8 +7,8 @@ use super::moves::winning_move;
 use super::{Board, ShartiGame};
 use crate::game::{Explain, Explanation, Move};
 use crate::games::bits::top_bit;
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
 
 /// The maximum side of a board that is shown in a terminal.
 const MAX_TEXT_SIDE: u32 = 18;

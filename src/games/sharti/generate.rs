@@ -13,7 +13,7 @@ use super::statement::LARGEST_SIDE;
 use super::{Board, ShartiGame, parities};
 use crate::game::{Generate, Method, Shape, SuiteTest};
 use crate::games::bits::{fill_low_bits, top_bit};
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 /// The largest value on the statement's largest board.
 const MAX_VALUE: u32 = fill_low_bits(LARGEST_SIDE);

@@ -19,11 +19,11 @@ mod tree_tests;
 
 pub use case::Board;
 
+use super::solvers::solve_one;
 use crate::error::{CaseError, Violation};
 use crate::game::{CaseCount, Method, Move, Refusal, Solve, Solver, Spec};
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::scratch::with_solver;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
 
 /// The game Sharti.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,7 @@ impl Board<'_> {
     ///
     /// If a rectangle is empty or off the board, `longest_move` is 0, or memory runs out.
     pub fn grundy(self, method: Method) -> Result<Nimber, CaseError> {
-        with_solver(&ShartiGame, |solver| solver.solve(&self.to_case(), method))
+        solve_one(&ShartiGame, &self.to_case(), method)
     }
 }
 

@@ -7,7 +7,7 @@
 
 use super::{Board, parities};
 use crate::game::Move;
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 /// A move that leaves 0 on a legal board of this value, or `None` if the value is 0.
 pub fn winning_move(board: Board<'_>, value: Nimber) -> Option<Move> {

@@ -13,7 +13,7 @@
 //! - The cells where some rows cross some columns have the AND of the rows' and the columns'
 //!   parities.
 
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 /// The value of a set of cells that has these parities.
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! The ways to make a board simpler, which the shrinker tries on a failing case.
 
 use super::{Board, ShartiGame};
-use crate::game::{Cut, Neighbours, Shrink, ever_finer, ever_less};
+use crate::game::{Cut, Neighbours, Shrink, shrinking_ranges, shrinking_steps};
 
 impl Shrink for ShartiGame {
     fn cuts(&self) -> &'static [Cut] {
@@ -24,7 +24,7 @@ const CORNERS: usize = Board::HEADER_LEN;
 
 fn drop_rectangles(case: &[u32]) -> Neighbours<'_> {
     let board = Board::from_case(case);
-    Box::new(ever_finer(board.rectangles.len()).map(move |dropped| {
+    Box::new(shrinking_ranges(board.rectangles.len()).map(move |dropped| {
         let kept = [&board.rectangles[..dropped.start], &board.rectangles[dropped.end..]].concat();
         Board { rectangles: &kept, ..board }.to_case()
     }))
@@ -45,7 +45,7 @@ fn map_coordinates(case: &[u32], map: impl Fn(u32) -> u32) -> Vec<u32> {
 /// Rounding up preserves the first, and rounding down the second, so both are tried.
 fn scale_down(case: &[u32]) -> Neighbours<'_> {
     let divisions: [fn(u32, u32) -> u32; 2] = [u32::div_ceil, |number, by| (number / by).max(1)];
-    let shifts = ever_less(case[SIDE].max(1).ilog2());
+    let shifts = shrinking_steps(case[SIDE].max(1).ilog2());
     Box::new(shifts.flat_map(move |shift| {
         divisions.into_iter().flat_map(move |divide| {
             let same_k = map_coordinates(case, |number| divide(number, 1 << shift));
@@ -76,14 +76,14 @@ fn close_gaps(case: &[u32]) -> Neighbours<'_> {
         let close = move |by| {
             map_coordinates(case, |number| if number >= from { number - by } else { number })
         };
-        ever_less((from - before).saturating_sub(1)).map(close)
+        shrinking_steps((from - before).saturating_sub(1)).map(close)
     });
     Box::new([ranked].into_iter().chain(one_gap))
 }
 
 /// Lowers the numbers at `indices` together: first by `max_amount`, and then by smaller amounts.
 fn lower<const N: usize>(case: &[u32], indices: [usize; N], max_amount: u32) -> Neighbours<'_> {
-    Box::new(ever_less(max_amount).map(move |by| {
+    Box::new(shrinking_steps(max_amount).map(move |by| {
         let mut lowered = case.to_vec();
         for index in indices {
             lowered[index] -= by;
@@ -104,7 +104,7 @@ fn lower_equal_numbers(case: &[u32]) -> Neighbours<'_> {
     Box::new(distinct_coordinates(case).into_iter().rev().flat_map(move |old| {
         let replace =
             move |by| map_coordinates(case, |number| if number == old { old - by } else { number });
-        ever_less(old.saturating_sub(1)).map(replace)
+        shrinking_steps(old.saturating_sub(1)).map(replace)
     }))
 }
 

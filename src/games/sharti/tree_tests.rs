@@ -8,9 +8,9 @@ use proptest::prelude::*;
 
 use super::count_tree::CountTree;
 use super::fast::segment_tree::{SegmentTree, UpdateBatch};
-use crate::memory::Space;
-use crate::rng::Rng;
-use crate::simd::SimdLevel;
+use crate::support::memory::ScratchBuf;
+use crate::support::rng::Rng;
+use crate::support::simd::SimdLevel;
 
 /// Random borders, and random updates that never take away a cover that was not added.
 fn random_updates(strips: u32, seed: u64) -> (Vec<u32>, Vec<(Range<u32>, i32)>) {
@@ -80,7 +80,7 @@ proptest! {
         };
         let expected: Vec<_> = model(&borders, &updates).iter().map(parities).collect();
         for level in SimdLevel::available() {
-            let mut space = Space::default();
+            let mut space = ScratchBuf::default();
             let mut batch = UpdateBatch::zeroed();
             let mut rng = Rng::new(seed, 1);
             dispatch!(level.level, simd => {

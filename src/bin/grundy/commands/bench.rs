@@ -7,18 +7,15 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use bytesize::ByteSize;
-use grundy::Method;
-use grundy::engine::{Options, Work};
-use grundy::error::Counted;
-#[cfg(unix)]
-use grundy::game::Game;
-use grundy::generate::{MIXED, shape_names};
-use grundy::input::{Name, Source};
-use grundy::output::{Kind, Outputs};
-use grundy::suite::Suite;
-use grundy::throughput::{self, Error, Measurement, Plan, Report, Workload};
+use grundy::engine::Options;
+use grundy::internal::engine::{Source, WorkStats};
+use grundy::internal::output::{Kind, Outputs};
+use grundy::internal::throughput::{self, Benchmark, Error, Settings, Workloads};
+use grundy::internal::{Counted, MIXED, TableStyle, Workers};
+use grundy::throughput::{Measurement, Report};
+use grundy::{Method, Name, TestSet};
 
 #[cfg(unix)]
 use super::judge::program::{SandboxArgs, with_advice};
@@ -116,7 +113,8 @@ impl Args {
         #[cfg(unix)]
         crate::signals::end_gently();
         let baseline = self.baseline.as_deref().map(read_report).transpose()?;
-        let mut outputs = Outputs::beside(&Suite::new(&self.paths, &self.game.options().games));
+        let mut outputs =
+            Outputs::beside(&TestSet::new(&self.paths).games(&self.game.options().games));
         outputs.protect(&self.baseline);
         #[cfg(unix)]
         outputs.protect(self.rival()?.into_iter().flatten());
@@ -138,7 +136,8 @@ impl Args {
         let report = Report::new(workloads);
         let text = match self.format {
             Format::Json => serde_json::to_string_pretty(&report)? + "\n",
-            format => table::render(&report, format == Format::Markdown),
+            Format::Markdown => table::render(&report, TableStyle::Markdown),
+            Format::Table => table::render(&report, TableStyle::Plain),
         };
         if is_interrupted() {
             return self.report_interruption(&report, &text, &mut output);
@@ -149,7 +148,7 @@ impl Args {
             output.commit()?;
         }
         if let Some(mut plot) = plot {
-            plot.write_all(plot::draw(&report).as_bytes())?;
+            plot.write_all(plot::draw(&report)?.as_bytes())?;
             plot.commit()?;
         }
         warn_of_noise(&report);
@@ -181,54 +180,43 @@ impl Args {
 
     fn measure_all(&self, results: &mut Vec<Measurement>) -> anyhow::Result<()> {
         let options = Options { method: self.method, ..self.game.options() };
-        let plan = Plan { options, threads: self.thread_counts(), rounds: self.runs };
+        let settings = &Settings { options, threads: self.thread_counts(), rounds: self.runs };
         #[cfg(unix)]
-        let own_command = self.own_command(&plan)?;
-        #[cfg(unix)]
-        let launches = self.launches(&plan, &own_command).map_err(with_advice)?;
-
+        let own_command = self.own_command(settings)?;
+        let benchmark = Benchmark {
+            settings,
+            #[cfg(unix)]
+            racer: self.racer(settings, &own_command).map_err(with_advice)?,
+        };
         let mut progress = Progress::new(None);
-        let mut tick = |work: Work| {
+        let mut tick = |work: WorkStats| {
             progress.advance(work.bytes, work.cases);
             if is_interrupted() { Err(Error::Interrupted) } else { Ok(()) }
         };
-        let mut measure = |workload: Workload| {
-            results.push(throughput::measure(&workload, &plan, &mut tick)?);
-            #[cfg(unix)]
-            launches.complete(&workload, results.last_mut().expect("it was just pushed"))?;
-            anyhow::Ok(())
-        };
+        benchmark.run(&self.workloads(), results, &mut tick).map_err(|error| match &error {
+            Error::Input(_, cause) => anyhow!("{error}{}", status::advice_for(cause)),
+            _ => error.into(),
+        })
+    }
+
+    fn workloads(&self) -> Workloads {
         if !self.paths.is_empty() {
-            return self.paths.iter().try_for_each(|path| measure(Workload::at(path)?));
+            return Workloads::Paths(self.paths.clone());
         }
-        let games = &plan.options.games;
-        #[cfg(unix)]
-        let games = &match self.against {
-            Some(_) if games.len() > 1 => games_of_rival(&launches, games)?,
-            _ => games.clone(),
-        };
         let Generated { shape, size, bytes, seed } = &self.generated;
-        let has =
-            |game, shape: &str| shape_names(game).any(|(name, _)| name.eq_ignore_ascii_case(shape));
-        for &game in games {
-            let usual_sizes = [game.limits().most_size as u32, 1000, 12];
-            // A shape that no game has is left in, and gets its error.
-            let is_wanted =
-                |shape: &&String| has(game, shape) || !games.iter().any(|&other| has(other, shape));
-            for &size in if size.is_empty() { &usual_sizes } else { &size[..] } {
-                for shape in shape.iter().filter(is_wanted) {
-                    measure(Workload::generate(game, shape, size, *seed, bytes.as_u64())?)?;
-                }
-            }
+        Workloads::Generated {
+            shapes: shape.clone(),
+            sizes: size.clone(),
+            bytes: bytes.0,
+            seed: *seed,
         }
-        Ok(())
     }
 
     fn thread_counts(&self) -> Vec<NonZeroUsize> {
         if !self.jobs.is_empty() {
             return self.jobs.clone();
         }
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let cores = Workers::core_count();
         let powers = (0..=cores.ilog2()).filter_map(|bits| NonZeroUsize::new(1 << bits));
         powers.chain([cores]).collect()
     }
@@ -236,15 +224,15 @@ impl Args {
 
 #[cfg(unix)]
 impl Args {
-    fn launches<'a>(
+    fn racer<'a>(
         &self,
-        plan: &'a Plan,
+        settings: &'a Settings,
         own_command: throughput::OwnCommand<'a>,
-    ) -> anyhow::Result<throughput::Launches<'a>> {
+    ) -> anyhow::Result<throughput::Racer<'a>> {
         let rival = self.rival()?;
-        let hidden = || Suite::new(&self.paths, &plan.options.games).test_files();
+        let hidden = || TestSet::new(&self.paths).games(&settings.options.games).test_files();
         let options = rival.as_ref().map(|_| self.sandbox.options(hidden)).transpose()?;
-        Ok(throughput::Launches::new(plan, own_command, rival.as_deref().zip(options))?)
+        Ok(throughput::Racer::new(settings, own_command, rival.as_deref().zip(options))?)
     }
 
     fn rival(&self) -> anyhow::Result<Option<Vec<std::ffi::OsString>>> {
@@ -257,12 +245,12 @@ impl Args {
     /// This binary's `solve`, with the settings that are being measured.
     fn own_command(
         &self,
-        plan: &Plan,
+        settings: &Settings,
     ) -> anyhow::Result<impl Fn(&Path, NonZeroUsize) -> Vec<std::ffi::OsString>> {
         let method = clap::ValueEnum::to_possible_value(&self.method).expect("none is hidden");
-        let simd = grundy::simd::SimdLevel::in_use();
+        let simd = grundy::internal::SimdLevel::in_use();
         let mut flags = format!("solve --no-names --simd {simd} --method {}", method.get_name());
-        if let [game] = plan.options.games[..] {
+        if let [game] = settings.options.games[..] {
             flags += &format!(" --game {}", game.spec().name);
         }
         let binary = std::env::current_exe()?;
@@ -273,22 +261,6 @@ impl Args {
             words.map(Into::into).collect()
         })
     }
-}
-
-/// Those of `games` whose cases the other solver answers.
-#[cfg(unix)]
-fn games_of_rival(
-    launches: &throughput::Launches<'_>,
-    games: &[&'static dyn Game],
-) -> Result<Vec<&'static dyn Game>, Error> {
-    let mut solved = Vec::new();
-    for &game in games {
-        if launches.rival_solves(&Workload::generate(game, MIXED, 5, 0, 1)?)? {
-            solved.push(game);
-        }
-    }
-    let none = || Error::WrongAnswer("the other solver fails on a small case of every game".into());
-    Some(solved).filter(|solved| !solved.is_empty()).ok_or_else(none)
 }
 
 fn read_report(path: &Path) -> anyhow::Result<Report> {

@@ -1,15 +1,16 @@
 //! `grundy gen`.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
 use bytesize::ByteSize;
 use grundy::Nimber;
 use grundy::game::Game;
-use grundy::generate::{self, Batch, MIXED, Outcome, Recipe, SuiteFile};
-use grundy::output::{Finished, Kind, Output, Outputs};
+use grundy::generate::{Outcome, Recipe};
+use grundy::internal::generate::{InputFile, answers_text, write_suite};
+use grundy::internal::output::{Finished, Kind, Output, Outputs};
+use grundy::internal::{MIXED, shape_names};
 
 use crate::options::{JobsArg, game_parser};
 use crate::progress::Progress;
@@ -98,14 +99,16 @@ impl Args {
         }
         match &self.suite {
             _ if self.list_shapes => self.list_shapes(),
-            Some(path) => self.write_suite(path),
+            Some(path) => {
+                Ok(write_suite(self.game, self.seed, path, self.force, &self.jobs.workers())?)
+            }
             None => self.write_batch(),
         }
     }
 
     fn list_shapes(&self) -> anyhow::Result<()> {
         let line = |(name, about)| format!("{name:<12} {about}\n");
-        let text: String = generate::shape_names(self.game).map(line).collect();
+        let text: String = shape_names(self.game).map(line).collect();
         Ok(Output::stdout().write_all(text.as_bytes())?)
     }
 
@@ -119,44 +122,20 @@ impl Args {
         let mut answers = answers.transpose()?;
         let bytes = args.bytes.map(|bytes| bytes.0);
         let batch = match bytes {
-            Some(bytes) => Batch::of_bytes(recipe, seed, bytes, &workers)?,
-            None => Batch { recipe, seed, cases: args.cases.get() },
+            Some(bytes) => InputFile::of_bytes(recipe, seed, bytes, &workers)?,
+            None => InputFile { recipe, seed, cases: args.cases.get() },
         };
         let mut progress = Progress::new(bytes);
         batch.write(&workers, |chunk| {
             progress.advance(chunk.text().len() as u64, chunk.values.len() as u64);
             progress.print(&mut output, chunk.text())?;
             if let Some(answers) = &mut answers {
-                let text = generate::answers_text(self.game.spec(), &chunk.values);
-                progress.print(answers, text.as_bytes())?;
+                let text = answers_text(self.game.spec(), &chunk.values);
+                progress.print(answers, &text)?;
             }
             anyhow::Ok(())
         })?;
         let finished = [Some(output.finish()?), answers.map(Output::finish).transpose()?];
         Ok(finished.into_iter().flatten().try_for_each(Finished::commit)?)
-    }
-
-    fn write_suite(&self, path: &Path) -> anyhow::Result<()> {
-        let extension = path.extension().unwrap_or_default();
-        let is_zip = extension.eq_ignore_ascii_case("zip") && !path.is_dir();
-        if !is_zip {
-            Outputs::check_folder(path).context("--suite writes a folder or a .zip")?;
-        }
-        let (workers, outputs) = (self.jobs.workers(), Outputs::default());
-        let files = generate::suite_files(self.game, self.seed, &workers)?;
-        if is_zip {
-            let mut output = outputs.open_in_set(path, Kind::Zip, self.force)?;
-            generate::write_zip(&files, &workers, BufWriter::new(&mut output))?;
-            return Ok(output.commit()?);
-        }
-        // No file is put in place until all are written, so a refusal leaves the folder as it was.
-        let mut finished = Vec::new();
-        for SuiteFile { name, text } in files {
-            let kind = if name.ends_with(".in") { Kind::Input } else { Kind::Answers };
-            let mut output = outputs.open_in_set(&path.join(&name), kind, self.force)?;
-            output.write_all(&text)?;
-            finished.push(output.finish()?);
-        }
-        Ok(finished.into_iter().try_for_each(Finished::commit)?)
     }
 }

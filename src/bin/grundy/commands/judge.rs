@@ -4,7 +4,6 @@ pub mod failure;
 pub mod program;
 mod summary;
 
-use std::convert::Infallible;
 use std::ffi::OsString;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -13,16 +12,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::bail;
-use grundy::engine::Engine;
-use grundy::error::Fault;
-use grundy::judge::{Judge, Judged, Judgement, Settings};
-use grundy::output::{Kind, Output, Outputs};
+use grundy::TestSet;
+use grundy::internal::output::{Kind, Output, Outputs};
+use grundy::internal::problem::Games;
+use grundy::judge::{Judge, Judged, Judgement};
 use grundy::process::{self, Hint, Program, Verdict};
-use grundy::suite::Suite;
-use grundy::workers::Workers;
 use serde_json::json;
 
-use crate::options::{Format, GameArg, JobsArg, SuiteArgs};
+use crate::options::{Format, GameArg, JobsArg, TestSetArgs};
 use crate::progress::Ticker;
 use crate::status::{self, NO_TEST, Outcome};
 use crate::style;
@@ -58,7 +55,7 @@ pub struct Args {
     game: GameArg,
 
     #[command(flatten)]
-    suite: SuiteArgs,
+    set: TestSetArgs,
 
     #[command(flatten)]
     jobs: JobsArg,
@@ -69,16 +66,16 @@ impl Args {
         if self.program.is_empty() {
             self.program = vec![self.take_program()?];
         }
-        let suite = self.suite.suite(&self.paths, &self.game.options().games);
-        let mut output = Outputs::beside(&suite).open(None, Kind::Report)?;
+        let set = self.set.set(&self.paths, &self.game.options().games);
+        let mut output = Outputs::beside(&set).open(None, Kind::Report)?;
         let mut summary = Summary::default();
-        match self.judge(&suite, &mut output, &mut summary, outcome) {
+        match self.judge(&set, &mut output, &mut summary, outcome) {
             Err(error) if matches!(error.downcast_ref(), Some(process::Error::Stopped)) => {}
             end => end.map_err(program::with_advice)?,
         }
-        status::mention_strangers(&suite);
+        status::mention_strangers(&set);
         let has_met_none = summary.tests() == 0 && outcome.is_clean();
-        if has_met_none && !process::is_interrupted() && !suite.has_input_elsewhere() {
+        if has_met_none && !process::is_interrupted() && !set.has_input_elsewhere() {
             bail!(NO_TEST);
         }
         outcome.only_prints_from_here();
@@ -109,27 +106,25 @@ impl Args {
 
     fn judge(
         &self,
-        suite: &Suite,
+        set: &TestSet,
         output: &mut Output,
         summary: &mut Summary,
         outcome: &mut Outcome,
     ) -> anyhow::Result<()> {
-        let runner = &self.running.runner(&self.program, None, || suite.test_files())?;
-        // One thread solves tests far faster than any number of them can run a program.
-        let engine = Engine::new(self.game.options(), Workers::new(NonZeroUsize::MIN));
-        let settings = Settings { whole_files: self.whole_files, ..self.running.settings() };
-        let judge = Judge { runner, engine, workers: self.jobs.workers(), settings };
+        let runner = &self.running.runner(&self.program, None, || set.test_files())?;
+        // Each test is solved by the thread that runs the program on it.
+        let mut games = Games::new(self.game.options(), NonZeroUsize::MIN);
+        games.whole_files = self.whole_files;
+        let (problem, time_limit) = (&games.into_problem(), self.running.time_limit());
+        let judge = Judge { problem, runner, time_limit, workers: self.jobs.workers() };
         let (mut ticker, mut notes) = (Ticker::new(), Notes::default());
-        // A pipe can be read only once, so its tests cannot be counted in advance.
-        if self.paths.iter().all(|path| path.is_file() || path.is_dir()) {
-            let suite = suite.clone();
-            ticker.count_total(move || count_tests(&suite));
-        }
-        judge.run(suite, |judged| {
+        let to_count = set.clone();
+        ticker.count_total(move || to_count.count_inputs());
+        judge.run(set, |judged| {
             match &judged.outcome {
                 Ok(judgement) if judgement.verdict == Verdict::Accepted => {}
                 // The test may be fine, so it gets no line that calls it invalid.
-                Err(error) if matches!(error.fault, Fault::Machine(_)) => {
+                Err(error) if !error.is_test_fault() => {
                     ticker.suspend(|| outcome.input_error(&judged.name, error));
                     return Ok(());
                 }
@@ -176,19 +171,16 @@ impl Notes {
     }
 }
 
-fn count_tests(suite: &Suite) -> u64 {
-    let mut count = 0;
-    let Ok(()) = suite.inputs(|_, _| {
-        count += 1;
-        Ok::<_, Infallible>(())
-    });
-    count
-}
-
 fn line(Judged { name, outcome }: &Judged) -> String {
     let judgement = match outcome {
         Ok(judgement) => judgement,
-        Err(error) => return format!("{:<24} {name}: {error}", style::warning("invalid")),
+        Err(error) => {
+            return format!(
+                "{:<24} {name}: {error}{}",
+                style::warning("invalid"),
+                status::advice_for(error)
+            );
+        }
     };
     let (verdict, usage) = (failure::styled(judgement.verdict), judgement.run.usage);
     let (time, memory) = (usage.cpu.as_millis(), failure::memory(usage.memory).to_string());
@@ -204,7 +196,7 @@ fn record(Judged { name, outcome }: &Judged) -> serde_json::Value {
     let judgement = match outcome {
         Ok(judgement) => judgement,
         Err(error) => {
-            return json!({ "file": file, "verdict": "invalid", "reason": error.to_string() });
+            return json!({ "file": file, "verdict": "invalid", "reason": format!("{error}{}", status::advice_for(error)) });
         }
     };
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
@@ -233,5 +225,5 @@ fn record(Judged { name, outcome }: &Judged) -> serde_json::Value {
 fn is_executable(path: &Path) -> bool {
     let may_run =
         path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    may_run && grundy::suite::starts_like_a_program(path)
+    may_run && grundy::internal::starts_like_a_program(path)
 }

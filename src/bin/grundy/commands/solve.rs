@@ -1,23 +1,21 @@
 //! `grundy solve`.
 
-mod answer_files;
-
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::bail;
-use grundy::Method;
-use grundy::engine::{Batch, Digest, Part};
-use grundy::output::{Kind, Outputs};
-use grundy::records::{Format, Records};
-use grundy::registry::GAMES;
-use grundy::suite::Member;
+use grundy::engine::Engine;
+use grundy::games::GAMES;
+use grundy::internal::Counted;
+use grundy::internal::engine::Delivery;
+use grundy::internal::output::{Kind, Outputs};
+use grundy::internal::solve::{AnswerFiles, Format, Lines, Records};
+use grundy::{Method, Name};
 
-use crate::options::{EngineArgs, SuiteArgs};
+use crate::options::{EngineArgs, TestSetArgs, keep_until_exit};
 use crate::progress::Progress;
 use crate::signals;
 use crate::status::{self, NO_TEST, Outcome};
-use answer_files::AnswerFiles;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grundy solve --format jsonl --moves datasets/sharti/small.in")]
@@ -51,7 +49,7 @@ pub struct Args {
     force: bool,
 
     #[command(flatten)]
-    suite: SuiteArgs,
+    set: TestSetArgs,
 
     #[command(flatten)]
     engine: EngineArgs,
@@ -59,36 +57,40 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
-        let engine = self.engine.build(&self.paths);
-        let mut suite = self.suite.suite(&self.paths, &engine.options().games);
+        let engine = Engine::new(self.engine.options(), self.engine.threads(&self.paths));
+        let engine = keep_until_exit(engine);
+        let mut set = self.set.set(&self.paths, &engine.options().games);
         if self.output.is_some() || self.write_answers.is_some() {
             signals::clean_up_on_exit();
         }
         let is_one_file = matches!(&self.paths[..], [path] if !path.is_dir());
         let kind = if is_one_file { Kind::Answers } else { Kind::Report };
-        let mut output = Outputs::beside(&suite).open(self.output.as_deref(), kind)?;
-        let files = self.write_answers.map(|folder| AnswerFiles::new(&suite, folder, self.force));
+        let mut output = Outputs::beside(&set).open(self.output.as_deref(), kind)?;
+        let files =
+            self.write_answers.clone().map(|folder| AnswerFiles::new(&set, folder, self.force));
         let mut files = files.transpose()?;
         if files.is_none() {
-            suite = suite.dividing_files();
+            set = set.dividing_files();
         }
         // With both methods, the point is to check every case.
         if files.is_none() && engine.options().method != Method::Both {
             outcome.only_prints_from_here();
         }
-        let lines = Lines::new(self.format, self.moves, !self.no_names && files.is_none());
-        if self.suite.shard().index() == 0 {
-            output.write_all(lines.alone.header().as_bytes())?;
+        let mut records = Records::new(self.format, GAMES);
+        (records.moves, records.names) = (self.moves, !self.no_names && files.is_none());
+        let lines = Lines::new(records);
+        if self.set.shard().index() == 0 {
+            output.write_all(lines.header().as_bytes())?;
         }
 
         let (mut progress, mut has_input) = (Progress::over(&self.paths), false);
-        let show = |Part { input, output: text, work, end }: Part<'_, Lines>| {
+        let show = |Delivery { input, output: text, work, end }: Delivery<'_, Lines>| {
             has_input = true;
             progress.advance(work.bytes, work.cases);
             let written = match &mut files {
                 Some(files) => {
                     if let Err(error) = files.write(input, &text, end.as_ref().map(Result::is_ok)) {
-                        progress.suspend(|| outcome.error(&error));
+                        progress.suspend(|| outcome.error(&error.into()));
                     }
                     Ok(())
                 }
@@ -99,53 +101,20 @@ impl Args {
             }
             written
         };
-        engine.run(&lines, show, |feed| feed.push_all(&suite, |member| member))?;
+        lines.solve(engine, &set, show)?;
         drop(progress);
 
-        status::mention_strangers(&suite);
-        if !has_input && !suite.has_input_elsewhere() {
+        status::mention_strangers(&set);
+        if !has_input && !set.has_input_elsewhere() {
             bail!(NO_TEST);
         }
-        if let Some(files) = files {
-            files.report();
+        if let Some((files, folder)) = files.zip(self.write_answers) {
+            let (written, folder) = (Counted(files.written(), "answer file"), Name::from(&*folder));
+            status::print_note(format_args!("wrote {written} under {folder}"));
         }
         if outcome.is_clean() {
             output.commit()?;
         }
         Ok(())
-    }
-}
-
-/// Writes a lone input's lines as the judge does, and others' with their names.
-struct Lines {
-    alone: Records,
-    among_others: Records,
-}
-
-impl Lines {
-    fn new(format: Format, moves: bool, names: bool) -> Self {
-        let mut alone = Records::new(format, GAMES);
-        alone.moves = moves;
-        let mut among_others = alone.clone();
-        among_others.names = names;
-        Self { alone, among_others }
-    }
-}
-
-impl Digest for Lines {
-    type Input = Member;
-    type Output = Vec<u8>;
-
-    fn absorb(&self, member: &Member, batch: &Batch<'_>, output: &mut Vec<u8>) {
-        let records = if member.is_alone { &self.alone } else { &self.among_others };
-        records.absorb(&member.name, batch, output);
-    }
-
-    fn weigh(output: &Vec<u8>) -> usize {
-        Records::weigh(output)
-    }
-
-    fn wants_moves(&self) -> bool {
-        self.alone.wants_moves()
     }
 }

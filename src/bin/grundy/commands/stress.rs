@@ -1,22 +1,24 @@
 //! `grundy stress`.
 
 mod report;
-mod saved;
 
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::num::{NonZeroU32, NonZeroU64};
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use grundy::error::Counted;
+use grundy::engine::Options;
 use grundy::game::Game;
-use grundy::generate::MIXED;
-use grundy::judge;
-use grundy::output::{Output, Outputs};
-use grundy::process;
-use grundy::stress::{Budget, Find, Hunt, Plan, Schedule, Subject, Tally};
+use grundy::internal::output::{Output, Outputs};
+use grundy::internal::problem::{
+    Counterexample, Error, Games, Problem, Schedule, SearchSpace, Subject,
+};
+use grundy::internal::stress::{Budget, Reduced, Saved, StressTest, Tally};
+use grundy::internal::{Counted, MIXED};
+use grundy::verify::Standard;
 use indicatif::HumanCount;
 
 use super::judge::program::{ProgramArgs, with_advice};
@@ -24,8 +26,7 @@ use crate::options::{Format, JobsArg, ShardArg, game_parser};
 use crate::progress::Ticker;
 use crate::signals;
 use crate::status::{self, Outcome};
-use report::{Counterexample, Ending, Report};
-use saved::Saved;
+use report::Summary;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const MAX_PACKED: i64 = 1_000_000;
@@ -103,8 +104,8 @@ impl Args {
     fn stress(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
         Outputs::check_folder(&self.save)?;
         self.program.extend(self.source.take());
-        let plan = self.plan();
-        let (seed, schedule) = (plan.seed, Schedule::new(self.game, plan)?);
+        let space = self.space();
+        let (seed, schedule) = (space.seed, Schedule::new(self.game, space)?);
         if self.size.is_some_and(|size| size.get() > schedule.largest()) {
             status::print_note(format_args!(
                 "note: the statement allows no size above {}",
@@ -120,38 +121,40 @@ impl Args {
             ),
         };
         let subject = runner.as_ref().map_or(Subject::Engine, Subject::Program);
-        let hunt = Hunt { schedule, subject, workers: self.jobs.workers() };
-        let (tally, find) = self.search(&hunt)?;
-        let counterexample = find.map(|find| self.reduce(&hunt, find)).transpose()?;
+        let problem = &self.problem(schedule);
+        let stress = StressTest { problem, subject, workers: self.jobs.workers() };
+        let (tally, found) = self.search(&stress)?;
+        let reduced = found.map(|found| self.reduce(&stress, found)).transpose()?;
 
-        let report = Report { args: &self, seed, tally, counterexample };
+        let report = Summary { args: &self, seed, tally, reduced };
         let text = match self.format {
             Format::Plain => report.text()?,
             Format::Jsonl => format!("{}\n", report.json()),
         };
         outcome.only_prints_from_here();
         let written = Output::stdout().write_all(text.as_bytes());
-        if let Some(counterexample) = report.counterexample {
+        if let Some(reduced) = report.reduced {
             outcome.finding();
-            counterexample.saved?;
+            reduced.saved?;
         }
         Ok(written?)
     }
 
-    fn plan(&self) -> Plan {
+    fn space(&self) -> SearchSpace {
         // A short seed is easy to type, and every reader of JSON holds it exactly.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
         let pack = self.pack.and_then(NonZeroU32::new);
-        Plan { seed, shape: self.shape.clone(), size: self.size, pack }.shard(self.shard.shard)
+        SearchSpace { seed, shape: self.shape.clone(), size: self.size, pack }
+            .shard(self.shard.shard)
     }
 
-    fn search(&self, hunt: &Hunt<'_>) -> Result<(Tally, Option<Find>), judge::Error> {
+    fn search(&self, stress: &StressTest<'_>) -> Result<(Tally, Option<Counterexample>), Error> {
         let launches = self.runs.map(NonZeroU64::get);
         let time = self.time.or(launches.is_none().then_some(DEFAULT_TIME));
         let (start, mut ticker) = (Instant::now(), Ticker::new());
-        hunt.search(Budget { launches, time }, |tally| {
+        stress.search(Budget { launches, time }, |tally| {
             ticker.show(|| {
-                let [launches, cases] = [tally.launches, tally.cases].map(|count| {
+                let [launches, cases] = [tally.launches, tally.coverage.cases].map(|count| {
                     let rate = count as f64 / start.elapsed().as_secs_f64();
                     (HumanCount(count), HumanCount(rate as u64))
                 });
@@ -163,29 +166,19 @@ impl Args {
         })
     }
 
-    /// Saves a find, shrinks it and saves it again. A find that cannot be saved is still reported.
-    fn reduce(&self, hunt: &Hunt<'_>, mut find: Find) -> Result<Counterexample, judge::Error> {
-        let (mut saved, first_len) =
-            (Saved::new(&self.save, &find.test), find.test.numbers().len());
-        // An interrupt shows nothing either way.
-        let repeats =
-            |find: &Find| hunt.repeats(find).or_else(|e| e.is_stop().then_some(true).ok_or(e));
-        let mut ending = Ending::Unrepeated;
-        if repeats(&find)? {
-            let (before, mut ticker) = (find.test.numbers().to_vec(), Ticker::new());
-            let verdict = find.failure.verdict();
-            let shrunk = hunt.shrink(find, self.shrink_time, |test| {
-                let left = Counted(test.numbers().len() as u64, "number");
-                ticker.show(|| format!("{verdict}; shrinking, {left} left"));
-            })?;
-            find = shrunk.find;
-            saved = saved.and_then(|saved| saved.replace(&find.test));
-            // What has passed a limit by a margin needs no more slow runs.
-            let is_sure = find.test.numbers() == before || verdict == process::Verdict::TimeLimit;
-            if is_sure || repeats(&find)? {
-                ending = if shrunk.is_finished { Ending::Finished } else { Ending::OutOfTime };
-            }
-        }
-        Ok(Counterexample { find, first_len, ending, saved })
+    /// The game, with the schedule as its generator. Shrinking keeps to the statement.
+    fn problem(&self, schedule: Schedule) -> Problem {
+        let mut games = Games::new(Options::new(&[self.game]), NonZeroUsize::MIN);
+        (games.standard, games.whole_files) = (Standard::Statement, self.pack.is_some());
+        games.into_problem().with_generator(Arc::new(schedule))
+    }
+
+    fn reduce(&self, stress: &StressTest<'_>, found: Counterexample) -> Result<Reduced, Error> {
+        let (verdict, mut ticker) = (found.failure.verdict(), Ticker::new());
+        stress.reduce(found, &self.save, self.shrink_time, |test| {
+            ticker.show(|| {
+                format!("{verdict}; shrinking, {} left", Counted(test.size() as u64, "number"))
+            });
+        })
     }
 }

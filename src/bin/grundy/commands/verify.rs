@@ -7,14 +7,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::bail;
-use grundy::output::{Kind, Outputs};
-use grundy::verify::{self, Problem, Report, Standard, Status, Test};
+use grundy::internal::output::{Kind, Outputs};
+use grundy::internal::problem::Games;
+use grundy::verify::{Finding, Standard, Status, Verification, VerifiedTest, Verifier};
 use serde_json::json;
 
-use crate::options::{EngineArgs, Format, SuiteArgs};
+use crate::options::{EngineArgs, Format, TestSetArgs, keep_until_exit};
 use crate::progress::Progress;
-use crate::signals;
 use crate::status::{self, Outcome};
+use crate::{signals, style};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  grundy verify --strict datasets/forest")]
@@ -44,7 +45,7 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    suite: SuiteArgs,
+    set: TestSetArgs,
 
     #[command(flatten)]
     engine: EngineArgs,
@@ -54,46 +55,58 @@ impl Args {
     pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
         let mut seen = HashSet::new();
         self.paths.retain(|path| seen.insert(path.clone()));
-        let engine = self.engine.build(&self.paths);
-        let suite = self.suite.suite(&self.paths, &engine.options().games);
+        let options = self.engine.options();
+        let set = self.set.set(&self.paths, &options.games);
         if self.output.is_some() {
             signals::clean_up_on_exit();
         }
-        let mut outputs = Outputs::beside(&suite.clone().with_answers());
+        let mut outputs = Outputs::beside(&set.clone().with_answers());
         let mut output = outputs.open(self.output.as_deref(), Kind::Report)?;
-        let standard = if self.strict { Standard::Statement } else { Standard::Game };
+        let mut games = Games::new(options, self.engine.threads(&self.paths));
+        games.standard = if self.strict { Standard::Statement } else { Standard::Game };
+        let problem = keep_until_exit(games.into_problem());
         let mut progress = Progress::over(&self.paths);
-        let verify = if self.inputs_only { verify::verify_inputs } else { verify::verify };
-        let report = verify(engine, &suite, standard, move |work: grundy::engine::Work| {
-            progress.advance(work.bytes, work.cases);
-        });
+        let verifier = Verifier { problem, checks_answers: !self.inputs_only };
+        let report = verifier.run(&set, &mut |work| progress.advance(work.bytes, work.cases));
+        drop(progress);
 
-        let statuses = || report.tests.iter().map(Test::status);
+        let statuses = || report.tests.iter().map(VerifiedTest::status);
         if statuses().any(|status| status != Status::Ok) {
             outcome.finding();
         }
         outcome.only_prints_from_here();
-        let written = self.write(&report, &mut BufWriter::new(&mut output));
+        let is_coloured = self.output.is_none();
+        let written = self.write(&report, is_coloured, &mut BufWriter::new(&mut output));
         for (name, error) in &report.unreadable {
             outcome.input_error(name, error);
         }
         if !report.unreadable.is_empty() {
             return Ok(written?);
         }
-        if statuses().all(|status| status == Status::NoInput) && !suite.has_input_elsewhere() {
+        if statuses().all(|status| status == Status::NoInput) && !set.has_input_elsewhere() {
             bail!("no test found");
         }
         written?;
         Ok(output.commit()?)
     }
 
-    fn write(&self, report: &Report, output: &mut impl Write) -> io::Result<()> {
+    fn write(
+        &self,
+        report: &Verification,
+        is_coloured: bool,
+        output: &mut impl Write,
+    ) -> io::Result<()> {
         let summary = summary::Summary { report, lists_others: self.list_others };
         match self.format {
             Format::Plain => {
-                for Test { name, problems, .. } in &report.tests {
-                    problems.iter().try_for_each(|problem| {
-                        writeln!(output, "{name}: {}: {problem}", problem.status())
+                for VerifiedTest { name, findings, .. } in &report.tests {
+                    findings.iter().try_for_each(|finding| {
+                        writeln!(
+                            output,
+                            "{name}: {}: {}",
+                            styled(finding.status(), is_coloured),
+                            described(finding)
+                        )
                     })?;
                 }
                 write!(output, "{summary}")?;
@@ -109,25 +122,42 @@ impl Args {
     }
 }
 
-fn record(test: &Test) -> serde_json::Value {
+/// A status in its colour, which shows only on a terminal.
+fn styled(status: Status, is_for_stdout: bool) -> String {
+    match status {
+        _ if !is_for_stdout => status.to_string(),
+        Status::Ok => style::passed(status).to_string(),
+        Status::WrongAnswer | Status::Invalid => style::failed(status).to_string(),
+        Status::NoAnswer | Status::NoInput => style::warning(status).to_string(),
+    }
+}
+
+fn described(finding: &Finding) -> String {
+    match finding {
+        Finding::Invalid(error) => format!("{error}{}", status::advice_for(error)),
+        _ => finding.to_string(),
+    }
+}
+
+fn record(test: &VerifiedTest) -> serde_json::Value {
     let mut record = json!({ "file": test.name.to_text(), "status": test.status().to_string() });
     if let Some((game, cases)) = test.solved {
         record["game"] = game.spec().name.into();
         record["cases"] = cases.into();
     }
-    let wrong = test.problems.iter().find_map(|problem| match problem {
-        Problem::WrongCase(wrong) => Some(wrong),
+    let wrong = test.findings.iter().find_map(|finding| match finding {
+        Finding::WrongCase(wrong) => Some(wrong),
         _ => None,
     });
     if let Some(wrong) = wrong {
         record["answer"] = wrong.answer.to_text().into();
         record["case"] = wrong.case.into();
         record["found"] = wrong.found.clone().into();
-        record["winner"] = wrong.winner.into();
-        record["grundy"] = wrong.value.0.into();
+        record["winner"] = wrong.expected.clone().into();
+        record["grundy"] = wrong.value.map(|value| value.0).into();
     }
-    if !test.problems.is_empty() {
-        record["problems"] = test.problems.iter().map(Problem::to_string).collect();
+    if !test.findings.is_empty() {
+        record["problems"] = test.findings.iter().map(described).collect();
     }
     record
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use grundy::error::Counted;
+use grundy::internal::Counted;
 use indicatif::ProgressBar;
 
 use super::{QUIET_START, bar, suspend};
@@ -19,7 +19,7 @@ pub struct Ticker {
     due: Option<Instant>,
     line: Option<ProgressBar>,
     /// The thread that is counting the items.
-    counter: Option<JoinHandle<u64>>,
+    counter: Option<JoinHandle<Option<u64>>>,
     total: Option<u64>,
 }
 
@@ -30,7 +30,7 @@ impl Ticker {
     }
 
     /// Counts the items in the background, since that can take as long as unpacking an archive.
-    pub fn count_total(&mut self, count: impl FnOnce() -> u64 + Send + 'static) {
+    pub fn count_total(&mut self, count: impl FnOnce() -> Option<u64> + Send + 'static) {
         if self.due.is_some() {
             // A short run ends before any progress is shown, and is spared the work.
             let count_if_needed = || {
@@ -53,7 +53,7 @@ impl Ticker {
             return;
         }
         if let Some(counter) = self.counter.take_if(|counter| counter.is_finished()) {
-            (self.total, self.line) = (counter.join().ok(), None);
+            (self.total, self.line) = (counter.join().ok().flatten(), None);
         }
         let Some(total) = self.total else { return self.spin(Counted(done, noun).to_string()) };
         let line = self.line.get_or_insert_with(|| {

@@ -2,8 +2,8 @@
 
 use crate::game::Picture;
 use crate::games::forest::{Analysis, Vertex};
-use crate::nimber::Nimber;
-use crate::svg::{Canvas, Point};
+use crate::support::canvas::{Canvas, Point};
+use crate::support::nimber::Nimber;
 
 // Lengths are in pixels.
 
@@ -40,9 +40,9 @@ pub struct Diagram {
 impl Diagram {
     pub fn new(analysis: &Analysis) -> Self {
         let value = Nimber(1);
-        let leaves = analysis.value() ^ value;
+        let value_after = analysis.value() ^ value;
         let isolated =
-            analysis.isolated().map(|label| Vertex { label, parent: None, value, leaves });
+            analysis.isolated().map(|label| Vertex { label, parent: None, value, value_after });
         let vertices: Vec<_> = analysis.vertices().iter().copied().chain(isolated).collect();
         let mut by_label: Vec<_> = (0..vertices.len()).collect();
         by_label.sort_unstable_by_key(|&at| vertices[at].label);
@@ -58,7 +58,7 @@ impl Diagram {
         roots.sort_by_key(|&root| children[root].is_empty());
 
         let mut is_deleted = vec![false; vertices.len()];
-        let first_move = by_label.into_iter().find(|&at| !vertices[at].leaves.is_win());
+        let first_move = by_label.into_iter().find(|&at| !vertices[at].value_after.is_win());
         let parent = |&at: &usize| vertices[at].parent.map(|parent| parent as usize);
         for at in std::iter::successors(first_move, parent) {
             is_deleted[at] = true;
@@ -75,9 +75,9 @@ impl Diagram {
         let widths = lines.iter().map(|(branch, _)| branch.chars().count());
         let width = widths.fold(heading.len(), usize::max);
         let mut image = format!("{heading:width$}  subtree  after\n");
-        for (branch, Vertex { value, leaves, .. }) in lines {
-            let mark = if leaves.is_win() { "" } else { "  wins" };
-            image += &format!("{branch:width$}  {value:7}  {leaves:5}{mark}\n");
+        for (branch, Vertex { value, value_after, .. }) in lines {
+            let mark = if value_after.is_win() { "" } else { "  wins" };
+            image += &format!("{branch:width$}  {value:7}  {value_after:5}{mark}\n");
         }
         let caption = "The value of each vertex's subtree, and of the forest after it is picked.";
         Picture { image, caption: caption.into() }
@@ -139,8 +139,8 @@ impl Diagram {
             }
         }
         for &(at, [x, y]) in &centres {
-            let Vertex { label, value, leaves, .. } = self.vertices[at];
-            let fill = if leaves.is_win() { "" } else { " winning" };
+            let Vertex { label, value, value_after, .. } = self.vertices[at];
+            let fill = if value_after.is_win() { "" } else { " winning" };
             let outline = if self.is_deleted[at] { " marked" } else { "" };
             canvas.circle(&["piece", fill, outline].concat(), [x, y], RADIUS);
             let class = if label < 100 { "middle" } else { "middle small" };

@@ -7,8 +7,8 @@ use super::node::Node;
 use super::peel::PeeledForest;
 use crate::game::Cases;
 use crate::games::forest::Forest;
-use crate::memory::Space;
-use crate::nimber::Nimber;
+use crate::support::memory::ScratchBuf;
+use crate::support::nimber::Nimber;
 
 /// The maximum size of the joined forest, at which its nodes still fit in the L1 cache.
 const MAX_VERTICES: u32 = 4096;
@@ -22,11 +22,11 @@ const MAX_EXTRA_VERTICES: usize = 32;
 /// The buffers for one joined forest.
 #[derive(Debug, Default)]
 pub struct JoinedForests {
-    edges: Space<[u32; 2]>,
+    edges: ScratchBuf<[u32; 2]>,
     /// The last label of each case, in the joined forest.
     last_labels: Vec<u32>,
     /// For each label, the xor of the values of the roots up to it.
-    prefix_xors: Space<u32>,
+    prefix_xors: ScratchBuf<u32>,
 }
 
 impl JoinedForests {

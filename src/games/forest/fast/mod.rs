@@ -29,8 +29,8 @@ use self::sparse::{Renumberer, is_sparse};
 use self::tiny::TinyForests;
 use super::Forest;
 use crate::game::{Cases, Refusal};
-use crate::nimber::Nimber;
-use crate::simd::SimdLevel;
+use crate::support::nimber::Nimber;
+use crate::support::simd::SimdLevel;
 
 // Solving cases together has a fixed cost, which a few small cases between large ones would not
 // repay. These are how many must come in a row.

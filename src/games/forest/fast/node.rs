@@ -8,7 +8,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 use bytemuck::Pod;
 
 use crate::games::forest::recurrence::mask_and_value;
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 /// What a peeled leaf passes to its neighbour: two words, to be combined with the neighbour's node.
 pub type Summary<N> = [N; 2];

@@ -45,19 +45,19 @@ use super::node::{Node, Summary, add_edges};
 use super::queue::{Aggregate, BATCH_MULTIPLE, LeafBatch, LeafQueue, ROOT_EXTRA_DEGREE};
 use crate::game::Refusal;
 use crate::games::forest::Forest;
-use crate::memory::Space;
-use crate::nimber::Nimber;
-use crate::simd::SimdLevel;
+use crate::support::memory::ScratchBuf;
+use crate::support::nimber::Nimber;
+use crate::support::simd::SimdLevel;
 
 /// The buffers that peeling reuses.
 #[derive(Debug, Default)]
 pub struct Peeler<N> {
-    nodes: Space<N>,
+    nodes: ScratchBuf<N>,
     /// A copy of `nodes`, for the peeling that finds the roots.
-    copy: Space<N>,
-    queue: Space<u32>,
+    copy: ScratchBuf<N>,
+    queue: ScratchBuf<u32>,
     /// One element, which is too large to set up on the stack for each case.
-    batch: Space<LeafBatch<N>>,
+    batch: ScratchBuf<LeafBatch<N>>,
 }
 
 /// A forest in which every vertex but the roots has been peeled into its parent.

@@ -6,7 +6,7 @@
 use crate::game::Refusal;
 use crate::games::forest::Forest;
 use crate::games::sort::{Sorter, compress};
-use crate::memory::Space;
+use crate::support::memory::ScratchBuf;
 
 /// A forest is renumbered if it has more vertices than this for each edge.
 const VERTICES_PER_EDGE: usize = 4;
@@ -22,9 +22,9 @@ pub fn is_sparse(forest: Forest<'_>) -> bool {
 #[derive(Debug, Default)]
 pub struct Renumberer {
     sorter: Sorter,
-    sort_scratch: Space<u64>,
-    new_ends: Space<u32>,
-    old_labels: Space<u32>,
+    sort_scratch: ScratchBuf<u64>,
+    new_ends: ScratchBuf<u32>,
+    old_labels: ScratchBuf<u32>,
 }
 
 impl Renumberer {

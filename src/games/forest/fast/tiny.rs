@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 use super::node::{Node, add_edges};
 use crate::game::Cases;
 use crate::games::forest::Forest;
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 /// The size of a bit set, and so the maximum number of nodes in one forest.
 const SET_BITS: usize = u64::BITS as usize;

@@ -23,9 +23,9 @@ use crate::game::Statement;
 use crate::games::bits::{fill_low_bits, top_bit};
 use crate::games::forest::ForestGame;
 use crate::games::forest::statement::LARGEST_TREE;
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::rng::Rng;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
+use crate::support::rng::Rng;
 
 /// Chooses the kind of the next tree and its maximum size, given how many vertices are free.
 pub type NextTree = fn(&mut Rng, u32) -> (TreeKind, u32);
@@ -33,7 +33,7 @@ pub type NextTree = fn(&mut Rng, u32) -> (TreeKind, u32);
 /// The maximum size of a tree in a forest of `size` vertices. The statement's limit is kept only
 /// if the forest itself is within the statement.
 pub fn max_tree_size(size: u32) -> u32 {
-    let is_within_statement = u64::from(size) <= ForestGame.limits().most_size;
+    let is_within_statement = u64::from(size) <= ForestGame.limits().max_size;
     if is_within_statement { size.min(LARGEST_TREE) } else { size }
 }
 

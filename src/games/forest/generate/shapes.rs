@@ -3,9 +3,9 @@
 use super::builder::{ForestBuilder, NextTree, max_tree_size};
 use super::tree::TreeKind;
 use crate::game::Shape;
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::rng::Rng;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
+use crate::support::rng::Rng;
 
 /// A shape is a rule for choosing each next tree of a forest.
 #[derive(Debug)]

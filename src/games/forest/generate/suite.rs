@@ -6,7 +6,7 @@ use super::tree::{TreeKind, TypicalValue};
 use crate::game::{Shape, Statement, SuiteTest};
 use crate::games::forest::ForestGame;
 use crate::games::forest::statement::LARGEST_TREE;
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 /// The highest bit that the value of a forest within the statement can have.
 const TOP_LEVEL: u32 = LARGEST_TREE.ilog2();
@@ -31,7 +31,7 @@ impl CaseSpec {
 }
 
 pub fn tests() -> Vec<SuiteTest> {
-    let max_size = ForestGame.limits().most_size as u32;
+    let max_size = ForestGame.limits().max_size as u32;
     let mut tests = vec![
         half_won(&RANDOM, &[4, 6, 7]),
         without_edges(vec![1]),

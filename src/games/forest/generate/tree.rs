@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use crate::games::forest::recurrence::mask_and_value;
-use crate::memory::{OutOfMemory, Space};
-use crate::rng::Rng;
+use crate::support::memory::{OutOfMemory, ScratchBuf};
+use crate::support::rng::Rng;
 
 /// In a [`TreeKind::Deep`] tree, a vertex's parent is one of this many vertices just before it.
 const DEEP_WINDOW: u32 = 8;
@@ -100,7 +100,7 @@ impl Subtree {
 #[derive(Default)]
 pub struct Tree {
     subtrees: Vec<Subtree>,
-    scratch: Space<u32>,
+    scratch: ScratchBuf<u32>,
 }
 
 impl Tree {

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use super::tree::Tree;
 use crate::games::forest::Forest;
-use crate::memory::OutOfMemory;
-use crate::rng::Rng;
+use crate::support::memory::OutOfMemory;
+use crate::support::rng::Rng;
 
 /// Rooted trees whose vertices are numbered from 0, one tree after another.
 #[derive(Default)]

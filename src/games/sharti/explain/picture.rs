@@ -2,7 +2,7 @@
 
 use crate::game::Picture;
 use crate::games::sharti::Board;
-use crate::svg::{Canvas, Point};
+use crate::support::canvas::{Canvas, Point};
 
 // Lengths are in pixels.
 

@@ -14,14 +14,14 @@ use self::sweep::Sweep;
 use super::{Board, parities};
 use crate::game::Refusal;
 use crate::games::bits::fill_low_bits;
-use crate::memory::Space;
-use crate::nimber::Nimber;
-use crate::simd::SimdLevel;
+use crate::support::memory::ScratchBuf;
+use crate::support::nimber::Nimber;
+use crate::support::simd::SimdLevel;
 
 /// The fast method, with the buffers that it reuses from case to case.
 #[derive(Debug, Default)]
 pub struct FastMethod {
-    pruned: Space<[u32; 4]>,
+    pruned: ScratchBuf<[u32; 4]>,
     sweep: Sweep,
 }
 

@@ -6,7 +6,7 @@
 
 use fearless_simd::{prelude::*, u32x4};
 
-use crate::memory::{OutOfMemory, Space};
+use crate::support::memory::{OutOfMemory, ScratchBuf};
 
 type Rectangle = [u32; 4];
 
@@ -23,7 +23,7 @@ pub fn prune<'a, S: Simd>(
     simd: S,
     rectangles: &'a [Rectangle],
     target_len: usize,
-    space: &'a mut Space<Rectangle>,
+    space: &'a mut ScratchBuf<Rectangle>,
 ) -> Result<&'a [Rectangle], OutOfMemory> {
     let Some(outer) = choose_outer(simd, rectangles) else { return Ok(rectangles) };
     // `kept[..used]` have each been the outer rectangle of a pass, and `kept[used..len]` have not.
@@ -99,7 +99,7 @@ mod tests {
         ) {
             let ordered = |&[a, b, c, d]: &Rectangle| [a.min(c), b.min(d), a.max(c), b.max(d)];
             let given: Vec<_> = corners.iter().map(ordered).collect();
-            let mut space = Space::default();
+            let mut space = ScratchBuf::default();
             let kept = dispatch!(Level::new(), simd => prune(simd, &given, target_len, &mut space)).unwrap();
             prop_assert!(kept.iter().all(|rectangle| given.contains(rectangle)));
             for &[a, b, c, d] in &given {

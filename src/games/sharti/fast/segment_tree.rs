@@ -48,7 +48,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
-use crate::memory::{OutOfMemory, Space};
+use crate::support::memory::{OutOfMemory, ScratchBuf};
 
 /// The maximum number of updates in a batch. It is a whole number of vectors of any width.
 pub const MAX_UPDATES: usize = 256;
@@ -155,7 +155,11 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
 
     /// A tree with nothing covered. Strip `i` is the columns `borders[i] + 1..=borders[i + 1]`.
     #[inline(always)]
-    pub fn new(simd: S, borders: &[u32], space: &'a mut Space<u64>) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        simd: S,
+        borders: &[u32],
+        space: &'a mut ScratchBuf<u64>,
+    ) -> Result<Self, OutOfMemory> {
         let leaves = borders.len() + 1;
         let mut level_starts = [0; MAX_LEVELS];
         let mut root_level = 0;
@@ -283,7 +287,7 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
 
 /// At least `len` words that start on a vector boundary, so that no load straddles two cache lines.
 #[inline(always)]
-fn aligned_words(space: &mut Space<u64>, len: usize) -> Result<&mut [u32], OutOfMemory> {
+fn aligned_words(space: &mut ScratchBuf<u64>, len: usize) -> Result<&mut [u32], OutOfMemory> {
     let words: &mut [u32] = bytemuck::cast_slice_mut(space.any((len + MAX_LANES) / 2)?);
     let skipped = words.as_ptr().align_offset(size_of::<[u32; MAX_LANES]>()).min(MAX_LANES);
     Ok(&mut words[skipped..])
@@ -380,11 +384,11 @@ mod tests {
     use fearless_simd::dispatch;
 
     use super::*;
-    use crate::simd::SimdLevel;
+    use crate::support::simd::SimdLevel;
 
     #[inline(always)]
     fn check_example<S: Simd>(simd: S) {
-        let mut space = Space::default();
+        let mut space = ScratchBuf::default();
         let mut tree = SegmentTree::new(simd, &[0, 2, 3, 4, 6, 7, 8], &mut space).unwrap();
         let mut batch = UpdateBatch::zeroed();
         batch.set(0, 1..4, 1, u32::MAX);

@@ -8,21 +8,21 @@ use fearless_simd::Simd;
 
 use super::segment_tree::{MAX_UPDATES, SegmentTree, UpdateBatch};
 use crate::games::sort::{Sorter, compress};
-use crate::memory::{OutOfMemory, Space};
+use crate::support::memory::{OutOfMemory, ScratchBuf};
 
 /// The buffers that the sweep reuses.
 #[derive(Debug, Default)]
 pub struct Sweep {
     sorter: Sorter,
     /// The distinct columns after which a rectangle starts or ends, in order.
-    borders: Space<u32>,
+    borders: ScratchBuf<u32>,
     /// For each rectangle, the indices in `borders` of its left and right sides.
-    strips: Space<[u32; 2]>,
+    strips: ScratchBuf<[u32; 2]>,
     /// The tree's nodes. The two sorts use it as scratch first, because faulting in fresh pages is
     /// a third of the time of a single case.
-    tree: Space<u64>,
+    tree: ScratchBuf<u64>,
     /// One element, which is too large to set up on the stack for each case.
-    batch: Space<UpdateBatch>,
+    batch: ScratchBuf<UpdateBatch>,
 }
 
 impl Sweep {

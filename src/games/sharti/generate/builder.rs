@@ -8,10 +8,10 @@ use super::rectangles::{DrawRectangles, near};
 use super::reserved::ReservedLine;
 use crate::games::bits::top_bit;
 use crate::games::sharti::{Board, ShartiGame};
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::rng::Rng;
-use crate::scratch::with_solver;
+use crate::games::with_solver;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
+use crate::support::rng::Rng;
 
 /// A board whose `n` and `k` are settled, and whose rectangles are not.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! The ways to draw a board's rectangles: one function for each [shape](super::shapes).
 
 use crate::games::bits::top_bit;
-use crate::rng::Rng;
+use crate::support::rng::Rng;
 
 /// Fills a slice, which is not empty, with random rectangles on a board of the given side.
 pub type DrawRectangles = fn(&mut Rng, u32, &mut [[u32; 4]]);

@@ -8,8 +8,8 @@
 use crate::games::sharti::case::last_row_and_column;
 use crate::games::sharti::parities;
 use crate::games::sharti::statement::LARGEST_SIDE;
-use crate::nimber::Nimber;
-use crate::rng::Rng;
+use crate::support::nimber::Nimber;
+use crate::support::rng::Rng;
 
 /// How many random lines are compared.
 const ATTEMPTS: usize = 6;

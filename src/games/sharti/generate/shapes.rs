@@ -8,9 +8,9 @@ use super::rectangles::{
 use crate::game::Shape;
 use crate::games::bits::fill_low_bits;
 use crate::games::sharti::statement::LARGEST_SIDE;
-use crate::memory::OutOfMemory;
-use crate::nimber::Nimber;
-use crate::rng::Rng;
+use crate::support::memory::OutOfMemory;
+use crate::support::nimber::Nimber;
+use crate::support::rng::Rng;
 
 /// However many rectangles there are, a board need not have a larger side than this.
 const AMPLE_SIDE: u32 = 1 << 28;

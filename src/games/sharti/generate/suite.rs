@@ -8,14 +8,14 @@ use crate::game::{Statement, SuiteTest};
 use crate::games::bits::top_bit;
 use crate::games::sharti::statement::LARGEST_SIDE;
 use crate::games::sharti::{Board, ShartiGame, parities};
-use crate::nimber::Nimber;
+use crate::support::nimber::Nimber;
 
 const N: u32 = LARGEST_SIDE;
 /// The most that one cell can be worth.
 const TOP: u32 = top_bit(N);
 
 pub fn tests() -> Vec<SuiteTest> {
-    let max_size = ShartiGame.limits().most_size as u32;
+    let max_size = ShartiGame.limits().max_size as u32;
     let mut tests = vec![
         test(&RANDOM, [6, 3, 2], 0),
         test(&RANDOM, [8, 3, 8], 5),

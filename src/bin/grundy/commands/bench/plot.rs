@@ -1,20 +1,24 @@
 //! A report as a bar chart: a group for each workload, and a bar for each count of threads.
 
 use console::measure_text_width;
-use grundy::error::Counted;
+use grundy::internal::Counted;
 use grundy::throughput::{Measurement, Report};
-use svg::Document;
-use svg::node::element::{Rectangle, Text};
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-const MARGIN: f64 = 20.0;
-const LINE: f64 = 18.0;
-const LONGEST_BAR: f64 = 440.0;
-/// Room for the figure after a bar.
-const FIGURE: f64 = 150.0;
-/// About how wide a character is.
-const CHARACTER: f64 = 7.5;
+const BAR_COLOUR: RGBColor = RGBColor(0x25, 0x63, 0xeb);
+const FONT: (&str, u32) = ("sans-serif", 16);
+const TITLE_FONT: (&str, u32) = ("sans-serif", 18);
+/// In pixels: the height of a bar, the width of the bars' area, and about that of a character.
+const BAR_HEIGHT: f64 = 20.0;
+const CHART_WIDTH: u32 = 620;
+const CHARACTER_WIDTH: u32 = 8;
+/// The height of the title, the axis and the margins together.
+const FRAME_HEIGHT: u32 = 90;
+/// The gap between two groups, as a share of a bar's height.
+const GAP: f64 = 0.5;
 
-pub fn draw(report: &Report) -> String {
+pub fn draw(report: &Report) -> anyhow::Result<String> {
     let is_race = report.workloads.iter().all(|workload| workload.against.is_some());
     let (title, unit) = match is_race {
         true => ("Times faster than the other solver, whole process against whole process", "×"),
@@ -26,37 +30,43 @@ pub fn draw(report: &Report) -> String {
             _ => workload.scaling.iter().map(|run| run.bytes_per_second / 1e9).collect(),
         }
     };
-    let largest = report.workloads.iter().flat_map(values).fold(f64::MIN_POSITIVE, f64::max);
+    let largest = report.workloads.iter().flat_map(values).fold(f64::EPSILON, f64::max);
+    let rows: f64 = report.workloads.iter().map(|it| it.scaling.len() as f64 + GAP).sum();
     let widest = report.workloads.iter().map(|workload| measure_text_width(&workload.name)).max();
-    let left = 1.5 * MARGIN + CHARACTER * widest.unwrap_or(0) as f64;
-    let text = |x: f64, y: f64, text: &str| Text::new(text).set("x", x).set("y", y + 0.7 * LINE);
+    let names_width = CHARACTER_WIDTH * (widest.unwrap_or(0) as u32 + 2);
 
-    let mut picture = Document::new()
-        .add(Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "white"))
-        .add(
-            text(MARGIN, MARGIN, &format!("{title} ({})", report.simd)).set("font-weight", "bold"),
-        );
-    let mut y = MARGIN + 2.0 * LINE;
+    let mut svg = String::new();
+    let size = (names_width + CHART_WIDTH, FRAME_HEIGHT + (rows * BAR_HEIGHT) as u32);
+    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    page.fill(&WHITE)?;
+    let mut chart = ChartBuilder::on(&page)
+        .caption(format!("{title} ({})", report.simd), TITLE_FONT)
+        .margin(15)
+        .x_label_area_size(25)
+        .y_label_area_size(names_width)
+        // The figures stand after the bars, and the rows go from the top down.
+        .build_cartesian_2d(0.0..1.35 * largest, -rows..0.0)?;
+    chart.configure_mesh().disable_mesh().y_labels(0).label_style(FONT).draw()?;
+
+    let label = |anchor| TextStyle::from(FONT).pos(Pos::new(anchor, VPos::Center));
+    let mut top = -GAP / 2.0;
     for workload in &report.workloads {
         let bars = workload.scaling.len() as f64;
-        let name = text(left - MARGIN / 2.0, y + (bars - 1.0) * LINE / 2.0, &workload.name);
-        picture = picture.add(name.set("text-anchor", "end"));
+        let (x, y) = chart.backend_coord(&(0.0, top - bars / 2.0));
+        page.draw_text(&workload.name, &label(HPos::Right), (x - 8, y))?;
         for ((rank, run), value) in (1..).zip(&workload.scaling).zip(values(workload)) {
-            let width = (LONGEST_BAR * value / largest).round();
-            let bar = Rectangle::new().set("x", left).set("y", y).set("width", width);
-            let bar = bar.set("height", LINE - 2.0).set("fill", "#2563eb");
+            let colour = BAR_COLOUR.mix(f64::from(rank) / bars).filled();
+            chart
+                .plotting_area()
+                .draw(&Rectangle::new([(0.0, top), (value, top - 0.9)], colour))?;
             let figure = format!("{value:.1}{unit}, {}", Counted(run.threads as u64, "thread"));
-            picture = picture.add(bar.set("fill-opacity", f64::from(rank) / bars));
-            picture = picture.add(text(left + width + 6.0, y, &figure));
-            y += LINE;
+            let (x, y) = chart.backend_coord(&(value, top - 0.45));
+            page.draw_text(&figure, &label(HPos::Left), (x + 6, y))?;
+            top -= 1.0;
         }
-        y += LINE / 2.0;
+        top -= GAP;
     }
-    let (width, height) = (left + LONGEST_BAR + FIGURE, y + MARGIN / 2.0);
-    let picture =
-        picture.set("width", width).set("height", height).set("viewBox", (0, 0, width, height));
-    format!(
-        "{}\n",
-        picture.set("font-family", "sans-serif").set("font-size", 13).set("fill", "#1f2937")
-    )
+    page.present()?;
+    drop((chart, page));
+    Ok(svg)
 }

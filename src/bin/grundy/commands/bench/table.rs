@@ -1,24 +1,26 @@
 //! A report as tables, for a terminal or in Markdown.
 
 use bytesize::ByteSize;
-use console::{Alignment, measure_text_width, pad_str};
-use grundy::error::Counted;
+use grundy::internal::{Counted, TableStyle, render_table};
 use grundy::throughput::{Measurement, Report, Sample};
 use indicatif::HumanCount;
 
 type Row = Vec<String>;
 
-pub fn render(report: &Report, is_markdown: bool) -> String {
+pub fn render(report: &Report, style: TableStyle) -> String {
     let table = |header: &str, rows: fn(&Measurement) -> Vec<Row>| {
         let header = header.split('|').map(String::from).collect();
         let named = |workload: &Measurement| {
-            let name =
-                if is_markdown { markdown_text(&workload.name) } else { workload.name.clone() };
+            let name = if style == TableStyle::Markdown {
+                markdown_text(&workload.name)
+            } else {
+                workload.name.clone()
+            };
             rows(workload).into_iter().map(move |row| [vec![name.clone()], row].concat())
         };
         let rows: Vec<Row> =
             [header].into_iter().chain(report.workloads.iter().flat_map(named)).collect();
-        (rows.len() > 1).then(|| lay_out(&rows, is_markdown))
+        (rows.len() > 1).then(|| render_table(&rows, style))
     };
     let Report { engine, simd, cores, .. } = report;
     let parts = [
@@ -76,24 +78,6 @@ fn race(workload: &Measurement) -> Vec<Row> {
         ]
     });
     rows.collect()
-}
-
-/// The first column is aligned left, and the numbers right.
-fn lay_out(rows: &[Row], is_markdown: bool) -> String {
-    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
-    let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
-    let line = |row: &Row| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-            pad_str(cell, width, if column == 0 { Alignment::Left } else { Alignment::Right }, None)
-        });
-        let cells: Vec<_> = cells.collect();
-        if is_markdown { format!("| {} |\n", cells.join(" | ")) } else { cells.join("  ") + "\n" }
-    };
-    let mut lines: Vec<String> = rows.iter().map(line).collect();
-    if is_markdown {
-        lines.insert(1, format!("| --- |{}\n", " ---: |".repeat(widths.len() - 1)));
-    }
-    lines.concat()
 }
 
 fn markdown_text(text: &str) -> String {

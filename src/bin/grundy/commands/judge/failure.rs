@@ -59,7 +59,7 @@ pub fn reason(judgement: &Judgement) -> Option<String> {
 
 fn mismatch(mismatch: &Mismatch) -> String {
     let end = "the end of the output";
-    let expected = mismatch.expected.map_or(end, |answer| answer.winner);
+    let expected = mismatch.expected.as_deref().map_or(end.into(), process::shown);
     let found = found(mismatch).unwrap_or_else(|| end.into());
     format!("case {}: expected {expected}, found {found}", mismatch.case)
 }

@@ -8,7 +8,8 @@ use anyhow::anyhow;
 use bytesize::ByteSize;
 use clap::builder::FalseyValueParser;
 use grundy::game::Game;
-use grundy::judge::{self, Settings};
+use grundy::internal::problem;
+use grundy::judge::TimeLimit;
 use grundy::process::{self, Limits, Options, Program, Runner, Sandbox};
 use grundy::throughput;
 
@@ -56,12 +57,9 @@ pub struct SandboxArgs {
 }
 
 impl ProgramArgs {
-    pub fn settings(&self) -> Settings {
+    pub fn time_limit(&self) -> TimeLimit {
         let factor = if self.sanitize { SANITIZER_SLOWDOWN } else { 1 };
-        Settings {
-            game_time_factor: self.time_limit.is_none().then_some(factor),
-            whole_files: false,
-        }
+        self.time_limit.map_or(TimeLimit::OfGame { factor }, TimeLimit::Fixed)
     }
 
     /// Builds the program if it is a source file. From here on, Ctrl-C lets the command finish.
@@ -79,11 +77,10 @@ impl ProgramArgs {
         options.file_io.clone_from(&self.file_io);
         let usual = Limits::default();
         let limits = Limits {
-            cpu: self.time_limit.unwrap_or(usual.cpu),
+            cpu: self.time_limit().of(game),
             memory: self.memory_limit.unwrap_or(usual.memory),
             output: self.output_limit.unwrap_or(usual.output),
         };
-        let limits = game.map_or(limits, |game| self.settings().limits(limits, game));
         Runner::new(Program::prepare_with(program, options)?, limits)
     }
 
@@ -119,9 +116,8 @@ impl SandboxArgs {
 /// Adds the flag that helps to an error that comes from the sandbox.
 pub fn with_advice(error: anyhow::Error) -> anyhow::Error {
     let cause = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(judge::Error::Process(cause)), _) | (_, Some(throughput::Error::Process(cause))) => {
-            Some(cause)
-        }
+        (Some(problem::Error::Process(cause)), _)
+        | (_, Some(throughput::Error::Process(cause))) => Some(cause),
         _ => error.downcast_ref(),
     };
     match cause {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-use grundy::error::Counted;
-use grundy::input::Name;
+use grundy::Name;
+use grundy::internal::Counted;
 use grundy::judge::Judged;
 use grundy::process::{self, Verdict};
 

@@ -5,53 +5,41 @@ use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use grundy::error::Counted;
-use grundy::generate::MIXED;
-use grundy::input::Name;
-use grundy::judge::{Answer, Judgement, Mismatch};
+use grundy::Name;
+use grundy::internal::problem::{Counterexample, Coverage, Evidence, Failure};
+use grundy::internal::stress::{Ending, Reduced, Saved, Tally};
+use grundy::internal::{Counted, MIXED};
+use grundy::judge::Mismatch;
 use grundy::process::{self, Verdict};
-use grundy::stress::{Failure, Find, Tally};
 use serde_json::{Map, Value, json};
 
-use super::{Args, Saved};
+use super::Args;
 use crate::commands::judge::failure::{self, advice, stderr_excerpt, styled};
 
 /// A longer input is left to its file.
 const MAX_NUMBERS_SHOWN: usize = 120;
 
-pub struct Report<'a> {
+pub struct Summary<'a> {
     pub args: &'a Args,
     pub seed: u64,
     pub tally: Tally,
-    pub counterexample: Option<Counterexample>,
+    pub reduced: Option<Reduced>,
 }
 
-pub struct Counterexample {
-    pub find: Find,
-    /// How many numbers its cases had when it was found.
-    pub first_len: usize,
-    pub ending: Ending,
-    pub saved: anyhow::Result<Saved>,
-}
-
-/// How shrinking ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Finished,
-    OutOfTime,
-    /// The failure does not come on every run.
-    Unrepeated,
-}
-
-impl Report<'_> {
+impl Summary<'_> {
     pub fn text(&self) -> anyhow::Result<String> {
-        let Tally { launches, cases, .. } = self.tally;
+        let Tally { launches, coverage: Coverage { cases, .. }, .. } = self.tally;
         let effort =
             format!("{}, {}, seed {}", Counted(launches, "run"), Counted(cases, "case"), self.seed);
         let mut text = String::new();
-        match &self.counterexample {
+        match &self.reduced {
             Some(found) => {
-                writeln!(text, "{}: {}", styled(self.verdict()), self.reason(&found.find))?;
+                writeln!(
+                    text,
+                    "{}: {}",
+                    styled(self.verdict()),
+                    self.reason(&found.counterexample)
+                )?;
                 writeln!(text, "found after {effort}")?;
                 self.write_counterexample(found, &mut text)?;
             }
@@ -69,7 +57,8 @@ impl Report<'_> {
 
     fn write_coverage(&self, text: &mut String) -> std::fmt::Result {
         let Args { game, size, pack, shape, program, .. } = self.args;
-        let (limits, Tally { largest, reached, searched, .. }) = (game.limits(), self.tally);
+        let (limits, Tally { coverage: Coverage { largest, reached, .. }, searched, .. }) =
+            (game.limits(), self.tally);
         write!(text, "sizes up to {} = {largest}", limits.size.name)?;
         let is_narrowed = size.is_some() || pack.is_some() || shape != MIXED;
         match limits.unreached(reached).join(", ") {
@@ -88,15 +77,17 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn write_counterexample(
-        &self,
-        found: &Counterexample,
-        text: &mut String,
-    ) -> anyhow::Result<()> {
-        let Counterexample { find: Find { test, failure }, first_len, ending, saved } = found;
-        let len = test.numbers().len();
-        if len < *first_len {
-            writeln!(text, "shrunk from {first_len} to {}", Counted(len as u64, "number"))?;
+    fn write_counterexample(&self, found: &Reduced, text: &mut String) -> anyhow::Result<()> {
+        let Reduced {
+            counterexample: Counterexample { test, failure },
+            first_size,
+            ending,
+            evidence,
+            saved,
+        } = found;
+        let len = test.size();
+        if len < *first_size {
+            writeln!(text, "shrunk from {first_size} to {}", Counted(len as u64, "number"))?;
         }
         match ending {
             Ending::Finished => {}
@@ -109,16 +100,16 @@ impl Report<'_> {
             )?,
         }
         if len <= MAX_NUMBERS_SHOWN {
-            write!(text, "\ninput:\n{}", str::from_utf8(&test.input()?)?)?;
+            write!(text, "\ninput:\n{}", str::from_utf8(&test.input)?)?;
         }
-        if let Some(stderr) = judgement(failure).and_then(stderr_excerpt) {
+        if let Some(stderr) = failure.judgement().and_then(stderr_excerpt) {
             writeln!(text, "\n{stderr}")?;
         }
-        if let Some(hint) = judgement(failure).and_then(|it| it.hint.as_ref()) {
+        if let Some(hint) = failure.judgement().and_then(|it| it.hint.as_ref()) {
             writeln!(text, "\nnote: {}", advice(hint))?;
         }
         writeln!(text)?;
-        if let Some(answer) = answer(&found.find) {
+        if let Some(answer) = *evidence {
             writeln!(text, "expected: {}", answer.winner)?;
             if let Some(actual) = mismatch(failure).and_then(failure::found) {
                 writeln!(text, "actual:   {actual}")?;
@@ -142,31 +133,32 @@ impl Report<'_> {
         let mut record = json!({
             "game": self.args.game.spec().name,
             "runs": self.tally.launches,
-            "cases": self.tally.cases,
+            "cases": self.tally.coverage.cases,
             "seed": self.seed,
             "verdict": self.verdict().to_string(),
             "interrupted": process::is_interrupted(),
-            "unreached": self.args.game.limits().unreached(self.tally.reached),
+            "unreached": self.args.game.limits().unreached(self.tally.coverage.reached),
         });
         if self.args.program.is_empty() {
             record["searched"] = self.tally.searched.into();
         }
-        let Some(Counterexample { find, ending, saved, .. }) = &self.counterexample else {
+        let Some(Reduced { counterexample: found, ending, evidence, saved, .. }) = &self.reduced
+        else {
             return record;
         };
-        record["reason"] = self.reason(find).into();
-        if let Some(judgement) = judgement(&find.failure) {
+        record["reason"] = self.reason(found).into();
+        if let Some(judgement) = found.failure.judgement() {
             record["stderr"] = String::from_utf8_lossy(&judgement.run.stderr).into();
             if let Some(hint) = &judgement.hint {
                 record["hint"] = advice(hint).into();
             }
         }
         record["repeats"] = (*ending != Ending::Unrepeated).into();
-        if let Some(answer) = answer(find) {
+        if let Some(answer) = *evidence {
             let fields =
                 self.winning_move(answer).map(|(name, number)| (name.into(), number.into()));
             record["expected"] = answer.winner.into();
-            let actual = mismatch(&find.failure).and_then(|it| it.found.as_deref());
+            let actual = mismatch(&found.failure).and_then(|it| it.found.as_deref());
             record["actual"] = actual.map(String::from_utf8_lossy).into();
             record["grundy"] = answer.value.0.into();
             record["move"] = answer.winning_move.map(|_| fields.collect::<Map<_, _>>()).into();
@@ -180,20 +172,22 @@ impl Report<'_> {
     }
 
     fn verdict(&self) -> Verdict {
-        self.counterexample.as_ref().map_or(Verdict::Accepted, |found| found.find.failure.verdict())
+        self.reduced
+            .as_ref()
+            .map_or(Verdict::Accepted, |found| found.counterexample.failure.verdict())
     }
 
-    fn reason(&self, find: &Find) -> String {
-        match &find.failure {
-            Failure::Engine(it) => {
-                format!("case {}: {}; this is a bug in grundy", it.case, it.reason)
+    fn reason(&self, found: &Counterexample) -> String {
+        match &found.failure {
+            Failure::Engine { case, reason } => {
+                format!("case {case}: {reason}; this is a bug in grundy")
             }
             Failure::Program(it) => failure::reason(it).unwrap_or_default(),
         }
     }
 
     /// The names and numbers of a winning move, or nothing.
-    fn winning_move(&self, answer: Answer) -> impl Iterator<Item = (&'static str, u32)> {
+    fn winning_move(&self, answer: Evidence) -> impl Iterator<Item = (&'static str, u32)> {
         let numbers = answer.winning_move.into_iter().flat_map(|winning_move| winning_move.0);
         self.args.game.spec().move_fields.iter().copied().zip(numbers)
     }
@@ -215,24 +209,8 @@ impl Report<'_> {
     }
 }
 
-/// The answer to the case that was got wrong, or to the only case of a test that failed otherwise.
-fn answer(Find { test, failure }: &Find) -> Option<Answer> {
-    match &judgement(failure)?.mismatch {
-        Some(mismatch) => mismatch.expected,
-        None if test.values().len() == 1 => test.answer(0).ok()?,
-        None => None,
-    }
-}
-
-fn judgement(failure: &Failure) -> Option<&Judgement> {
-    match failure {
-        Failure::Program(judgement) => Some(judgement),
-        Failure::Engine(_) => None,
-    }
-}
-
 fn mismatch(failure: &Failure) -> Option<&Mismatch> {
-    judgement(failure)?.mismatch.as_ref()
+    failure.judgement()?.mismatch.as_ref()
 }
 
 /// A word as any POSIX shell reads it back, with no byte that a terminal would act on.

@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use grundy::error::Counted;
-use grundy::verify::{Audit, Report};
+use grundy::internal::Counted;
+use grundy::verify::{Audit, Verification};
 
 /// The most sets of duplicates that are named, and the most names from each.
-const MOST_NAMED: usize = 5;
+const MAX_NAMED: usize = 5;
 
 pub struct Summary<'a> {
-    pub report: &'a Report,
+    pub report: &'a Verification,
     pub lists_others: bool,
 }
 
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { tests, others, unreadable, audits } = self.report;
+        let Verification { tests, others, unreadable, audits } = self.report;
         let mut counts = BTreeMap::<_, u64>::new();
         tests.iter().for_each(|test| *counts.entry(test.status()).or_default() += 1);
         if !tests.is_empty() || unreadable.is_empty() {
@@ -49,14 +49,13 @@ fn write_audit(f: &mut fmt::Formatter<'_>, audit: &Audit) -> fmt::Result {
         "  always printing {} passes {} of {tests}",
         spec.players[best], constant_passes[best]
     )?;
-    for set in duplicates.iter().take(MOST_NAMED) {
-        let mut names: Vec<_> = set.iter().take(MOST_NAMED).map(ToString::to_string).collect();
-        names.extend(
-            (set.len() > MOST_NAMED).then(|| format!("and {} more", set.len() - MOST_NAMED)),
-        );
+    for set in duplicates.iter().take(MAX_NAMED) {
+        let mut names: Vec<_> = set.iter().take(MAX_NAMED).map(ToString::to_string).collect();
+        names
+            .extend((set.len() > MAX_NAMED).then(|| format!("and {} more", set.len() - MAX_NAMED)));
         writeln!(f, "  duplicate tests: {}", names.join(", "))?;
     }
-    if let Some(more @ 1..) = duplicates.len().checked_sub(MOST_NAMED) {
+    if let Some(more @ 1..) = duplicates.len().checked_sub(MAX_NAMED) {
         writeln!(f, "  and {} of duplicate tests", Counted(more as u64, "more set"))?;
     }
     match unreached.is_empty() {

@@ -1,0 +1,66 @@
+//! What the `grundy` binary and this package's own tests need beyond the library's API.
+//!
+//! Cargo builds those as separate crates, so they can reach only public items. Nothing here is for
+//! other users: any of it may change in any release.
+
+pub use crate::error::Counted;
+pub use crate::games::recipe::{MIXED, shape_names};
+pub use crate::support::simd::SimdLevel;
+pub use crate::support::table::{TableStyle, render_table};
+pub use crate::support::workers::Workers;
+pub use crate::testset::starts_like_a_program;
+
+/// Safe output files.
+pub mod output {
+    pub use crate::output::*;
+}
+
+/// A problem's parts.
+pub mod problem {
+    pub use crate::problem::games::{Games, Schedule, SearchSpace};
+    pub use crate::problem::*;
+}
+
+/// Answers as lines of text, and as files.
+pub mod solve {
+    pub use crate::solve::{AnswerFileError, AnswerFiles, Format, Lines, Records};
+}
+
+/// Stress testing.
+#[cfg(unix)]
+pub mod stress {
+    pub use crate::stress::*;
+}
+
+/// Whole inputs and suites.
+pub mod generate {
+    pub use crate::game::text::{answers_text, file_text};
+    pub use crate::generate::input_file::InputFile;
+    pub use crate::generate::suite::{SuiteError, suite_files, write_suite};
+}
+
+/// Benchmarks.
+pub mod throughput {
+    pub use crate::throughput::Error;
+    pub use crate::throughput::baseline::compare;
+    pub use crate::throughput::benchmark::{Benchmark, Workloads};
+    pub use crate::throughput::measure::Settings;
+    #[cfg(unix)]
+    pub use crate::throughput::race::{OwnCommand, Racer};
+}
+
+/// The pipeline below [`Engine::for_each_case`](crate::engine::Engine::for_each_case).
+pub mod engine {
+    pub use crate::engine::collector::{Collector, Delivery, SolvedCases, WorkStats};
+    pub use crate::input::{Source, Stream};
+}
+
+/// The pieces that the tests and the benchmarks hold to plain models.
+pub mod testing {
+    pub use crate::game::statement::{Measures, Reached};
+    pub use crate::games::forest::analysis::{Analysis, Vertex};
+    pub use crate::games::raw_search::RawSearch;
+    pub use crate::games::solvers::with_solver;
+    pub use crate::scan::{MAX_WORD_LEN, capacity, scan, scan_with};
+    pub use crate::testset::{Layout, Role};
+}

@@ -1,0 +1,249 @@
+//! The games as a validator, and as the solver of a whole set: one pass of the engine does both.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use super::answer_file::AnswerFile;
+use super::evidence::{confirm_case, confirm_wanted};
+use super::strict::{Flaw, LayoutCheck};
+use super::{Games, Standard};
+use crate::engine::{Collector, Delivery, Engine, SolvedCases, Text, WorkStats};
+use crate::error::{CaseError, InputError};
+use crate::game::statement::{Breach, Measures, Reached};
+use crate::game::{Game, GameId};
+use crate::input::{Name, Source};
+use crate::problem::winners::Winners;
+use crate::problem::{Answer, CaseValue, CaseValues, GameFacts, Inputs, Queued};
+use crate::problem::{SetSolver, Summary, Validator};
+use crate::support::nimber::Nimber;
+use crate::testset::{TestFile, TestSet};
+
+impl Validator for Games {
+    fn validate(&self, input: &[u8]) -> Result<Vec<String>, InputError> {
+        let survey = Survey::new(self, &self.inline_engine);
+        let queued = Queued { place: 0, file: TestFile::named(Name::stdin()), confirms_all: false };
+        let (mut so_far, mut objections) = (SoFar::default(), Vec::new());
+        let sink = |delivery: Delivery<'_, Survey>| {
+            let summary = so_far.add(&survey, delivery).transpose()?;
+            objections.extend(summary.into_iter().flat_map(|summary| summary.objections));
+            Ok::<_, InputError>(())
+        };
+        let source = Ok(Source::Bytes(input.into()));
+        self.inline_engine.run(&survey, sink, |feed| feed.push(survey.start(queued), source))?;
+        Ok(objections)
+    }
+}
+
+impl SetSolver for Games {
+    fn solve_all(
+        &self,
+        inputs: Inputs<'_>,
+        sink: &mut dyn FnMut(&Queued, Result<Summary, InputError>),
+        progress: &mut dyn FnMut(WorkStats),
+    ) {
+        let (survey, mut so_far) = (Survey::new(self, &self.engine), SoFar::default());
+        let collect = |delivery: Delivery<'_, Survey>| {
+            progress(delivery.work);
+            let queued = &delivery.input.queued;
+            if let Some(summary) = so_far.add(&survey, delivery) {
+                sink(queued, summary);
+            }
+            Ok::<_, Infallible>(())
+        };
+        let Ok(()) = self.engine.run(&survey, collect, |feed| {
+            inputs(&mut |queued, source| {
+                let Ok(()) = feed.push(survey.start(queued), source);
+            });
+            Ok(())
+        });
+    }
+
+    fn read_answer(
+        &self,
+        file: &TestFile,
+        source: Source<'static, '_>,
+    ) -> io::Result<(Answer, Vec<String>)> {
+        let answer = AnswerFile::read(source, &self.engine.options().games)?;
+        let flaws = file.mark.map(Flaw::Mark).into_iter().chain(answer.flaws());
+        let flaws = flaws.filter(|_| self.standard == Standard::Statement);
+        let flaws = flaws.map(|flaw| flaw.to_string()).collect();
+        Ok((Answer::Winners(answer.winners), flaws))
+    }
+
+    fn confirm(
+        &self,
+        tests: &TestSet,
+        wanted: &HashMap<&Name, Vec<u64>>,
+        progress: &mut dyn FnMut(WorkStats),
+    ) -> HashMap<Name, Result<CaseValues, InputError>> {
+        confirm_wanted(&self.engine, tests, wanted, progress)
+    }
+}
+
+/// Collects what is kept of each input, as it goes through the engine.
+struct Survey {
+    is_strict: bool,
+    allows_any_count: bool,
+    /// The bounds that each game's finished inputs have reached. Some are slow to measure, and
+    /// unless limits are being checked, one that has been reached needs no more measuring.
+    reached: Vec<(GameId, AtomicU64)>,
+}
+
+/// An input in the engine.
+struct Surveyed {
+    queued: Queued,
+    layout: Option<Mutex<LayoutCheck>>,
+}
+
+/// What is known of some consecutive cases of one input.
+#[derive(Default)]
+struct CaseStats {
+    values: Vec<Nimber>,
+    confirmed: Vec<CaseValue>,
+    /// Why a value could not be confirmed.
+    failure: Option<CaseError>,
+    hash: u128,
+    measures: Option<Measures>,
+}
+
+/// The cases of the input at hand that have been delivered.
+#[derive(Default)]
+struct SoFar {
+    winners: Winners,
+    stats: CaseStats,
+}
+
+impl Survey {
+    fn new(games: &Games, engine: &Engine) -> Self {
+        let unreached = |&game| (GameId::of(game), AtomicU64::new(0));
+        Self {
+            is_strict: games.standard == Standard::Statement,
+            allows_any_count: games.whole_files,
+            reached: engine.options().games.iter().map(unreached).collect(),
+        }
+    }
+
+    fn start(&self, queued: Queued) -> Surveyed {
+        Surveyed { queued, layout: self.is_strict.then(Mutex::default) }
+    }
+
+    fn reached(&self, game: &'static dyn Game) -> &AtomicU64 {
+        let own = self.reached.iter().find(|(id, _)| *id == GameId::of(game));
+        &own.expect("the engine has the same games").1
+    }
+
+    /// How a valid input departs from the statement, if it is held to that.
+    fn objections(&self, input: &Surveyed, measures: &Measures, cases: u64) -> Vec<String> {
+        let Some(mut layout) = input.layout() else { return Vec::new() };
+        let mark = input.queued.file.mark.map(|encoding| (1, Flaw::Mark(encoding)));
+        let flaws = mark.into_iter().chain(layout.finish());
+        let mut objections: Vec<_> =
+            flaws.map(|(line, flaw)| format!("line {line}: {flaw}")).collect();
+        for Breach { case, reason } in measures.breaches() {
+            match case {
+                Some(case) => objections.push(format!("case {case}: {reason}")),
+                None if self.allows_any_count && cases > 0 => {}
+                None => objections.push(reason),
+            }
+        }
+        objections
+    }
+}
+
+impl Surveyed {
+    fn layout(&self) -> Option<MutexGuard<'_, LayoutCheck>> {
+        Some(self.layout.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Collector for Survey {
+    type Input = Surveyed;
+    type Output = CaseStats;
+
+    fn add(&self, input: &Surveyed, solved: &SolvedCases<'_>, stats: &mut CaseStats) {
+        let SolvedCases { game, first_case, ref cases, values, .. } = *solved;
+        // Each case is hashed with its number, and the hashes are added up. The sum is then the
+        // same however the cases were divided among the jobs.
+        let hash_case = |(case, number)| xxh3_128_with_seed(bytemuck::cast_slice(case), number);
+        let hash = cases.clone().zip(first_case..).map(hash_case).fold(0, u128::wrapping_add);
+        let known = if self.is_strict { 0 } else { self.reached(game).load(Ordering::Relaxed) };
+        stats.append(hash, Some(Measures::ignoring(Reached(known), game.limits(), cases.clone())));
+        stats.values.extend_from_slice(values);
+        if input.queued.confirms_all {
+            for (case, &value) in cases.clone().zip(values) {
+                match confirm_case(game, case, value) {
+                    Ok(confirmed) => stats.confirmed.push(confirmed),
+                    Err(error) => stats.failure = Some(error),
+                }
+            }
+        }
+    }
+
+    fn bytes_held(stats: &CaseStats) -> usize {
+        size_of_val(&stats.values[..]) + size_of_val(&stats.confirmed[..])
+    }
+
+    fn watch(&self, input: &Surveyed, text: Text<'_>) {
+        if let Some(mut layout) = input.layout() {
+            layout.watch(text);
+        }
+    }
+}
+
+impl CaseStats {
+    /// Adds the hash and the measures of the cases that come next.
+    fn append(&mut self, hash: u128, measures: Option<Measures>) {
+        self.hash = self.hash.wrapping_add(hash);
+        match (&mut self.measures, measures) {
+            (Some(own), Some(next)) => own.merge(next),
+            (own, next) => *own = own.take().or(next),
+        }
+    }
+}
+
+impl SoFar {
+    /// Adds a delivery. After an input's last, it gives the input's summary and starts afresh.
+    fn add(
+        &mut self,
+        survey: &Survey,
+        delivery: Delivery<'_, Survey>,
+    ) -> Option<Result<Summary, InputError>> {
+        let Delivery { input, output, end, .. } = delivery;
+        self.winners.push_values(&output.values);
+        self.stats.append(output.hash, output.measures);
+        self.stats.confirmed.extend(output.confirmed);
+        self.stats.failure = self.stats.failure.take().or(output.failure);
+        let end = end?;
+        let whole = std::mem::take(self);
+        Some(end.and_then(|game| whole.into_summary(survey, input, game)))
+    }
+
+    fn into_summary(
+        self,
+        survey: &Survey,
+        input: &Surveyed,
+        game: &'static dyn Game,
+    ) -> Result<Summary, InputError> {
+        let Self { mut winners, stats: CaseStats { confirmed, failure, hash, measures, .. } } =
+            self;
+        if let Some(error) = failure {
+            return Err(error.into());
+        }
+        let measures = measures.unwrap_or_else(|| Measures::of(game.limits(), []));
+        let reached = measures.reached();
+        survey.reached(game).fetch_or(reached.0, Ordering::Relaxed);
+        winners.players = game.spec().players;
+        Ok(Summary {
+            input: b""[..].into(),
+            objections: survey.objections(input, &measures, winners.count()),
+            values: input.queued.confirms_all.then_some(confirmed),
+            facts: Some(GameFacts { game, wins: winners.wins(), hash, reached }),
+            answer: Answer::Winners(winners),
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! Plumbing that knows nothing of games or tests.
+
+pub mod canvas;
+pub mod memory;
+pub mod nimber;
+pub mod rng;
+pub mod simd;
+pub mod table;
+pub mod workers;

@@ -1,0 +1,93 @@
+//! A file that has been listed but not opened, and its place in the natural order.
+
+use std::cmp::Ordering;
+
+use super::claim::Claim;
+use super::layout::Layout;
+use super::names;
+use crate::input::Name;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: Name,
+    /// How much of the name is the path that it was found through.
+    pub root_len: usize,
+    /// Its length, where that is at hand or the set is sharded.
+    pub len: u64,
+    pub claim: Claim,
+    /// Whether the user named this very file.
+    pub is_given: bool,
+    /// Whether it lies outside the user's paths, and is of use only as an answer.
+    pub is_nearby: bool,
+    /// How many archives it lies in.
+    pub depth: usize,
+    /// Whether it comes through a pipe.
+    pub is_piped: bool,
+    /// How it, and any file in it, is named.
+    pub layout: Layout,
+}
+
+impl Entry {
+    /// A file in the set of tests at `name[..root_len]`.
+    pub fn new(layout: &Layout, name: Name, root_len: usize, len: u64) -> Self {
+        let (claim, layout) = (layout.claim_within(name.as_bytes(), root_len), layout.clone());
+        let (is_given, is_nearby, is_piped) = (false, false, false);
+        Self { name, root_len, len, claim, is_given, is_nearby, depth: 0, is_piped, layout }
+    }
+
+    /// A file that is found through no folder.
+    pub fn lone(layout: &Layout, name: Name, len: u64) -> Self {
+        let root_len = names::Parts::of(name.as_bytes()).parent().len();
+        Self::new(layout, name, root_len, len)
+    }
+
+    /// A member of this archive, unless it is junk.
+    pub fn member(&self, path: &[u8], len: u64) -> Option<Self> {
+        let mut name = self.name.as_bytes().to_vec();
+        let own_start = name.len() + 1;
+        let path = names::with_forward_slashes(path);
+        for component in names::components(&path).filter(|part| !matches!(part, [] | [b'.'])) {
+            if names::is_junk(component) {
+                return None;
+            }
+            name.push(b'/');
+            name.extend_from_slice(component);
+        }
+        let own_start = own_start.min(name.len());
+        Some(Self {
+            root_len: if self.is_given { own_start } else { self.root_len },
+            depth: self.depth + 1,
+            is_piped: self.is_piped,
+            ..Self::new(&self.layout, name.into(), own_start, len)
+        })
+    }
+
+    /// What the files of its test have in common.
+    pub fn key(&self) -> Vec<u8> {
+        self.layout.key(self.name.as_bytes())
+    }
+
+    /// What sorts it as people count: `1`, `2`, `10`.
+    pub fn natural_key(&self) -> NaturalKey {
+        // Each byte becomes one character, so that names in any encoding sort by their bytes. The
+        // slash goes before them all, which keeps a folder's files together.
+        let character = |&byte: &u8| if byte == b'/' { '\0' } else { char::from(byte) };
+        NaturalKey(self.name.as_bytes()[self.root_len..].iter().map(character).collect())
+    }
+}
+
+/// A name whose numbers are compared by their values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NaturalKey(String);
+
+impl Ord for NaturalKey {
+    fn cmp(&self, other: &Self) -> Ordering {
+        alphanumeric_sort::compare_str(&self.0, &other.0)
+    }
+}
+
+impl PartialOrd for NaturalKey {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,37 @@
+//! Which files on disk hold a set's tests, so that a sandbox can hide them from a program.
+
+use std::path::{Path, PathBuf};
+
+use super::claim::{Certainty, Claim};
+use super::disk::{Listing, Place};
+use super::entry::Entry;
+use super::{Content, Role, TestSet, nearby};
+
+impl TestSet {
+    /// The inputs, the answers and the archives of every shard, including the answers that lie
+    /// beside the paths. Other files, such as a program's own sources, are left out.
+    pub fn test_files(&self) -> Vec<PathBuf> {
+        let mut files = Listing::of(&self.paths, &self.layout, false).files;
+        nearby::add_answers(&mut files, &self.layout);
+        let test_file = |(entry, place)| match place {
+            Place::File(path) => holds_tests(&entry, &path).then_some(path),
+            Place::Stdin => Some("/dev/stdin".into()),
+            Place::Failed(_) => None,
+        };
+        files.into_iter().filter_map(test_file).collect()
+    }
+}
+
+fn holds_tests(entry: &Entry, path: &Path) -> bool {
+    let Claim { role, certainty } = entry.claim;
+    // A compiler's default output has the name of an answer.
+    let is_name_enough = certainty == Certainty::Sure && !path.ends_with("a.out");
+    if entry.is_piped || is_name_enough {
+        return entry.is_piped || role != Role::Other;
+    }
+    match Content::of_file(path) {
+        Ok(Content::Executable | Content::Binary) => false,
+        Ok(Content::Text | Content::Numbers) => entry.is_given || role != Role::Other,
+        Ok(Content::Case | Content::Answer | Content::Archive(_)) | Err(_) => true,
+    }
+}

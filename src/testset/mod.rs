@@ -1,0 +1,249 @@
+//! Finds the tests in files, folders and archives, and pairs inputs with answers.
+
+mod answer_tree;
+mod archive;
+mod claim;
+mod content;
+mod disk;
+mod entry;
+mod hidden;
+mod layout;
+mod names;
+mod nearby;
+mod neighbours;
+mod on_disk;
+mod pattern;
+mod pipes;
+mod selection;
+mod shard;
+mod share;
+mod test_file;
+mod walk;
+mod words;
+
+use std::convert::Infallible;
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use answer_tree::AnswerTree;
+pub(crate) use content::Content;
+pub use content::starts_like_a_program;
+pub use layout::Layout;
+pub(crate) use names::is_named_like_container;
+pub(crate) use neighbours::Neighbours;
+pub(crate) use on_disk::{FilesOnDisk, is_named_like_input};
+pub use pattern::Pattern;
+pub use shard::Shard;
+pub use test_file::TestFile;
+pub use words::Role;
+
+use crate::game::Game;
+use crate::games::GAMES;
+use crate::input::{Name, Source};
+use crate::support::workers::SeenEnough;
+use pipes::Pipes;
+use selection::Selection;
+use walk::Walker;
+
+/// Some files, folders and archives, taken as one set of tests. `-` is standard input.
+///
+/// ```
+/// let tests = grundy::TestSet::new(["datasets"]).shard("1/2".parse()?);
+/// assert!(grundy::solve_all(tests).all(|(_, answers)| answers.is_ok()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct TestSet {
+    paths: Vec<PathBuf>,
+    /// The games in which a file may start like a case.
+    games: Vec<&'static dyn Game>,
+    layout: Layout,
+    shard: Shard,
+    divides_files: bool,
+    wants_answers: bool,
+    /// Whether the files that the user names are sorted out like a folder's, and not all inputs.
+    verifies: bool,
+    selection: Selection,
+    pipes: Pipes,
+    /// The strangers that the last walk through the inputs met. Its clones share them.
+    strangers: Arc<Mutex<Vec<Name>>>,
+}
+
+/// What a walk through a set of tests comes to.
+#[derive(Debug)]
+pub enum Found<'r> {
+    /// An input, out of any compression.
+    Input(TestFile, io::Result<Source<'static, 'r>>),
+    /// An answer file, out of any compression.
+    Answer(TestFile, io::Result<Source<'static, 'r>>),
+    /// A file of a kind that is known to be no test, such as a source or a statement.
+    SideFile(Name),
+    /// A file that no rule claims, and that does not start like a case.
+    Stranger(Name),
+    /// A path or an archive that cannot be read, or not to its end.
+    Unreadable(Name, io::Error),
+    /// The walk is about to wait for a pipe.
+    Pause,
+}
+
+impl TestSet {
+    /// The tests at `paths`.
+    pub fn new(paths: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
+        Self {
+            paths: paths.into_iter().map(Into::into).collect(),
+            games: GAMES.to_vec(),
+            layout: Layout::default(),
+            shard: Shard::WHOLE,
+            divides_files: false,
+            wants_answers: false,
+            verifies: false,
+            selection: Selection::All,
+            pipes: Pipes::default(),
+            strangers: Arc::default(),
+        }
+    }
+
+    /// Takes the tests to be in these games, in place of the built-in ones.
+    #[must_use]
+    pub fn games(self, games: &[&'static dyn Game]) -> Self {
+        Self { games: games.to_vec(), ..self }
+    }
+
+    /// Tries these patterns before the general rule, to tell inputs and to pair them.
+    #[must_use]
+    pub fn patterns(self, patterns: Vec<Pattern>) -> Self {
+        Self { layout: Layout::new(patterns), ..self }
+    }
+
+    pub(crate) fn game_list(&self) -> &[&'static dyn Game] {
+        &self.games
+    }
+
+    /// How its files are named.
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Only this shard's tests. The shards follow one another, and are balanced by bytes.
+    #[must_use]
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Has [`walk`](Self::walk) open the answer files too, and look for them beside the paths.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_answers(self) -> Self {
+        Self { wants_answers: true, ..self }
+    }
+
+    /// Lets the shards divide the cases of a large plain file.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn dividing_files(self) -> Self {
+        Self { divides_files: true, ..self }
+    }
+
+    pub(crate) fn is_sharded(&self) -> bool {
+        self.shard != Shard::WHOLE
+    }
+
+    /// Only the inputs with these names, whichever shard they are in.
+    pub(crate) fn only<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Self {
+        self.narrowed(Selection::inputs(names.into_iter().cloned().collect()))
+    }
+
+    fn narrowed(&self, selection: Selection) -> Self {
+        let strangers = Arc::default();
+        Self { selection, shard: Shard::WHOLE, wants_answers: false, strangers, ..self.clone() }
+    }
+
+    /// Visits every file in order. With answers, each goes to the same shard
+    /// as its input, and a short pipe is read whole and kept, so that it can be walked again.
+    ///
+    /// # Errors
+    ///
+    /// The visitor's error.
+    pub(crate) fn walk<E>(
+        &self,
+        mut visit: impl FnMut(Found<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let set = &Self { verifies: true, divides_files: false, ..self.clone() };
+        Walker::new(set, &mut visit).run()
+    }
+
+    /// Visits every input in order. A path or an archive that cannot be read comes as an input
+    /// with an error.
+    ///
+    /// # Errors
+    ///
+    /// The visitor's error.
+    pub(crate) fn inputs<E>(
+        &self,
+        mut visit: impl FnMut(TestFile, io::Result<Source<'static, '_>>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let set = Self { divides_files: false, ..self.clone() };
+        set.walk_inputs(|found| {
+            found.into_input().map_or(Ok(()), |(member, source)| visit(member, source))
+        })
+    }
+
+    /// Like [`walk`](Self::walk), for a job that needs only the inputs. It keeps the strangers.
+    pub(crate) fn walk_inputs<E>(
+        &self,
+        mut visit: impl FnMut(Found<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut strangers = Vec::new();
+        let mut visit = |found: Found<'_>| match found {
+            Found::Stranger(name) => {
+                strangers.push(name);
+                Ok(())
+            }
+            found => visit(found),
+        };
+        Walker::new(self, &mut visit).run()?;
+        *self.strangers.lock().unwrap_or_else(PoisonError::into_inner) = strangers;
+        Ok(())
+    }
+
+    /// The files of no known kind that the last whole walk through the inputs passed over.
+    pub fn strangers(&self) -> Vec<Name> {
+        self.strangers.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// How many inputs it has, unless they come through a pipe, which can be read only once.
+    pub fn count_inputs(&self) -> Option<u64> {
+        let mut count = (!self.has_pipe()).then_some(0)?;
+        let Ok(()) = self.inputs(|_, _| {
+            count += 1;
+            Ok::<_, Infallible>(())
+        });
+        Some(count)
+    }
+
+    fn has_pipe(&self) -> bool {
+        self.paths.iter().any(|path| !path.is_file() && !path.is_dir())
+    }
+
+    /// For a shard that has found no input: whether another has one. A pipe is taken to hold one,
+    /// as it cannot be read again.
+    pub fn has_input_elsewhere(&self) -> bool {
+        let has_input = || self.narrowed(Selection::All).inputs(|_, _| Err(SeenEnough)).is_err();
+        self.is_sharded() && (self.has_pipe() || has_input())
+    }
+}
+
+impl<'r> Found<'r> {
+    /// The input that it is, or that it stands for with an error.
+    pub(crate) fn into_input(self) -> Option<(TestFile, io::Result<Source<'static, 'r>>)> {
+        match self {
+            Self::Input(member, source) => Some((member, source)),
+            // Any number of tests may be lost in it, so this is no fault of one test.
+            Self::Unreadable(name, error) => {
+                Some((TestFile::named(name), Err(io::Error::new(error.kind(), error.to_string()))))
+            }
+            Self::Answer(..) | Self::SideFile(_) | Self::Stranger(_) | Self::Pause => None,
+        }
+    }
+}

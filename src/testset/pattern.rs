@@ -1,0 +1,117 @@
+//! Patterns of names: our own tables', and the user's `INPUT:ANSWER`.
+
+use std::str::FromStr;
+
+use super::names::Parts;
+
+/// Whether `name` fits a pattern in which `*` stands for any text. Letter case does not matter.
+pub fn matches(pattern: &str, name: &[u8]) -> bool {
+    // Most names differ from a pattern at their end, so that is compared first.
+    let fits_end = match (pattern.as_bytes().last(), name.last()) {
+        (Some(b'*'), _) => true,
+        (symbol, byte) => symbol.zip(byte).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)),
+    };
+    fits_end && capture(pattern.as_bytes(), name, &mut Vec::new())
+}
+
+/// Matches all of `name`, and appends what each `*` stands for, the last first. None holds a `/`.
+fn capture<'a>(pattern: &[u8], name: &'a [u8], stars: &mut Vec<&'a [u8]>) -> bool {
+    let Some(star) = pattern.iter().rposition(|&symbol| symbol == b'*') else {
+        return name.eq_ignore_ascii_case(pattern);
+    };
+    let (before, after) = (&pattern[..star], &pattern[star + 1..]);
+    let Some(end) = name.len().checked_sub(after.len()) else { return false };
+    if !name[end..].eq_ignore_ascii_case(after) {
+        return false;
+    }
+    let earliest = name[..end].iter().rposition(|&byte| byte == b'/').map_or(0, |at| at + 1);
+    (earliest..=end).any(|start| {
+        stars.push(&name[start..end]);
+        capture(before, &name[..start], stars) || stars.pop().is_none()
+    })
+}
+
+/// A layout of the user's, written `INPUT:ANSWER`. Each `*` stands for the same text on both sides.
+///
+/// ```
+/// let tests = grundy::TestSet::new(["quiz"]).patterns(vec!["q*.txt:r*.txt".parse()?]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    input: String,
+    answer: String,
+}
+
+/// Text that is no [`Pattern`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "expected INPUT:ANSWER, two different names with as many * in each, such as 'q*.txt:r*.txt'"
+)]
+pub struct BadPattern;
+
+/// A name that fits one side of a [`Pattern`].
+pub struct Match<'a> {
+    pattern: &'a Pattern,
+    pub is_input: bool,
+    /// The folders above what the pattern covers.
+    above: &'a [u8],
+    /// What each `*` stands for, the last first.
+    stars: Vec<&'a [u8]>,
+}
+
+impl Pattern {
+    /// How the end of `name` fits. If it fits both sides, as `1.a` does in `*:*.a`, the longer
+    /// side counts.
+    pub(super) fn find<'a>(&'a self, name: &'a [u8]) -> Option<Match<'a>> {
+        let name = Parts::of(name).without_compression;
+        let side = |is_input| {
+            let side = if is_input { &self.input } else { &self.answer };
+            let slashes = (0..name.len()).rev().filter(|&at| name[at] == b'/');
+            let start = slashes.map(|at| at + 1).chain([0]).nth(side.matches('/').count())?;
+            let (above, mut stars) = (&name[..start], Vec::new());
+            capture(side.as_bytes(), &name[start..], &mut stars).then_some(())?;
+            Some(Match { pattern: self, is_input, above, stars })
+        };
+        let prefers_input = self.input.len() >= self.answer.len();
+        side(prefers_input).or_else(|| side(!prefers_input))
+    }
+}
+
+impl Match<'_> {
+    /// The name of the test's answer, which both of its files have in common.
+    pub fn answer_name(&self) -> Vec<u8> {
+        let (mut name, mut stars) = (self.above.to_vec(), self.stars.iter().rev());
+        for (index, text) in self.pattern.answer.split('*').enumerate() {
+            if index > 0 {
+                name.extend_from_slice(stars.next().expect("both sides have as many stars"));
+            }
+            name.extend_from_slice(text.as_bytes());
+        }
+        name
+    }
+
+    /// Whether its side takes a file of any kind, as `*` and `q/*` do.
+    pub fn is_loose(&self) -> bool {
+        let Pattern { input, answer } = self.pattern;
+        if self.is_input { input } else { answer }.ends_with('*')
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = BadPattern;
+
+    fn from_str(text: &str) -> Result<Self, BadPattern> {
+        let (input, answer) = text.split_once(':').ok_or(BadPattern)?;
+        let [input, answer] = [input, answer].map(|side| {
+            let side = side.trim_start_matches("./");
+            side[..Parts::of(side.as_bytes()).without_compression.len()].to_owned()
+        });
+        let is_valid = !input.is_empty()
+            && !answer.is_empty()
+            && !answer.contains(':')
+            && !input.eq_ignore_ascii_case(&answer)
+            && input.matches('*').count() == answer.matches('*').count();
+        if is_valid { Ok(Self { input, answer }) } else { Err(BadPattern) }
+    }
+}

@@ -1,0 +1,61 @@
+//! Narrows a later walk through a set of tests to the few files that it is about.
+
+use std::collections::HashSet;
+
+use super::neighbours::Neighbours;
+use crate::input::Name;
+
+/// Which files a walk opens.
+#[derive(Clone, Debug, Default)]
+pub enum Selection {
+    #[default]
+    All,
+    /// Files that an earlier walk found to be inputs.
+    Inputs { names: HashSet<Name>, archives: Archives },
+    /// Files that are named like some others.
+    NeighboursOf { forms: Neighbours, archives: Archives },
+}
+
+/// Every path that some files lie below, which includes the archives that hold them.
+#[derive(Clone, Debug)]
+pub struct Archives(HashSet<Vec<u8>>);
+
+impl Selection {
+    pub fn inputs(names: HashSet<Name>) -> Self {
+        Self::Inputs { archives: Archives::above(&names), names }
+    }
+
+    pub fn neighbours_of(names: &HashSet<Name>) -> Self {
+        let mut forms = Neighbours::default();
+        names.iter().for_each(|name| forms.add(name.as_bytes()));
+        Self::NeighboursOf { forms, archives: Archives::above(names) }
+    }
+
+    pub fn includes(&self, name: &Name) -> bool {
+        let bytes = name.as_bytes();
+        match self {
+            Self::All => true,
+            Self::Inputs { names, archives } => names.contains(name) || archives.0.contains(bytes),
+            Self::NeighboursOf { forms, archives } => {
+                forms.share_ending(bytes)
+                    || forms.differ_only_in_numbers(bytes)
+                    || archives.0.contains(bytes)
+            }
+        }
+    }
+
+    pub fn is_known_input(&self, name: &Name) -> bool {
+        matches!(self, Self::Inputs { names, .. } if names.contains(name))
+    }
+}
+
+impl Archives {
+    fn above(names: &HashSet<Name>) -> Self {
+        let mut paths = HashSet::new();
+        for name in names.iter().map(Name::as_bytes) {
+            let slashes = (0..name.len()).filter(|&at| name[at] == b'/');
+            paths.extend(slashes.map(|at| name[..at].to_vec()));
+        }
+        Self(paths)
+    }
+}

@@ -1,0 +1,293 @@
+//! Opens each listed file that is this shard's, and finds out what it is.
+//!
+//! Every file but junk ends as exactly one [`Found`]: an input, an answer, a side file, a stranger
+//! or an error. The only files that are passed over unseen are answers that nobody asked for.
+
+use std::collections::HashSet;
+use std::io;
+
+use super::claim::{Certainty, Claim};
+use super::content::{Content, Opened};
+use super::disk::Listing;
+use super::entry::Entry;
+use super::neighbours::Neighbours;
+use super::selection::Selection;
+use super::share::Share;
+use super::words::Role;
+use super::{Found, TestFile, TestSet, archive, names, nearby};
+use crate::error::ReadError;
+use crate::input::{Name, Source};
+
+/// A shorter input is not worth dividing among shards.
+const MIN_DIVIDED_LEN: u64 = 256 << 10;
+
+pub struct Walker<'a, E> {
+    pub set: &'a TestSet,
+    pub visit: &'a mut dyn FnMut(Found<'_>) -> Result<(), E>,
+    /// The inputs so far that only their content showed to be inputs.
+    neighbours: Neighbours,
+    /// The files so far that are no tests, unless a later neighbour makes them so.
+    undecided: Vec<(Entry, Content)>,
+}
+
+impl<'a, E> Walker<'a, E> {
+    pub fn new(set: &'a TestSet, visit: &'a mut dyn FnMut(Found<'_>) -> Result<(), E>) -> Self {
+        Self { set, visit, neighbours: Neighbours::default(), undecided: Vec::new() }
+    }
+
+    pub fn run(mut self) -> Result<(), E> {
+        self.walk_paths()?;
+        match self.set.selection {
+            Selection::All => self.settle_undecided(),
+            _ => Ok(()),
+        }
+    }
+
+    fn walk_paths(&mut self) -> Result<(), E> {
+        let TestSet { paths, layout, pipes, shard, .. } = self.set;
+        let share = Share::from(*shard);
+        let mut files = Listing::of(paths, layout, !share.is_all()).files;
+        if self.set.wants_answers {
+            nearby::add_answers(&mut files, layout);
+        }
+        let shares = self.divide(share, &files);
+        for ((mut entry, place), share) in files.into_iter().zip(shares) {
+            if !entry.is_piped || !self.opens(&entry, share) {
+                self.file(entry, share, || place.open())?;
+                continue;
+            }
+            let kept = pipes.kept(&entry.name).map(Source::Bytes);
+            let mut source = kept.map_or_else(|| place.open(), Ok);
+            if self.set.wants_answers {
+                source = source.and_then(|source| pipes.keep(&mut entry, source));
+            }
+            self.file(entry, share, || source)?;
+        }
+        Ok(())
+    }
+
+    /// Visits the undecided files as inputs if their neighbours are, and else as strangers.
+    fn settle_undecided(&mut self) -> Result<(), E> {
+        let undecided = std::mem::take(&mut self.undecided);
+        let can_reread = || undecided.iter().filter(|(entry, _)| !entry.is_piped);
+        if self.set.is_sharded() && can_reread().next().is_some() {
+            // Their neighbours may all be in other shards.
+            let names = can_reread().map(|(entry, _)| entry.name.clone()).collect();
+            let set = self.set.narrowed(Selection::neighbours_of(&names));
+            let mut ignore = |_: Found<'_>| Ok(());
+            let mut walker = Walker::new(&set, &mut ignore);
+            walker.walk_paths()?;
+            self.neighbours.extend(walker.neighbours);
+        }
+        let mut to_reread = HashSet::new();
+        for (entry, content) in undecided {
+            if !self.has_tests_as_neighbours(&entry.name, content) {
+                let file = names::Parts::of(entry.name.as_bytes()).file;
+                let is_side_file = content == Content::Executable || names::is_ambiguous(file);
+                let found = if is_side_file { Found::SideFile } else { Found::Stranger };
+                (self.visit)(found(entry.name))?;
+            } else if entry.is_piped {
+                let reason = "it is named like the tests beside it, but does not start like a case";
+                let error = ReadError::BadFile(reason.into()).into();
+                let member = self.member(entry);
+                (self.visit)(Found::Input(member, Err(error)))?;
+            } else {
+                to_reread.insert(entry.name);
+            }
+        }
+        if to_reread.is_empty() {
+            return Ok(());
+        }
+        let set = self.set.narrowed(Selection::inputs(to_reread));
+        let mut visit_inputs = |found: Found<'_>| match found {
+            Found::Input(..) => (self.visit)(found),
+            _ => Ok(()),
+        };
+        Walker::new(&set, &mut visit_inputs).run()
+    }
+
+    fn has_tests_as_neighbours(&self, name: &Name, content: Content) -> bool {
+        self.neighbours.differ_only_in_numbers(name.as_bytes())
+            || (content == Content::Numbers && self.neighbours.share_ending(name.as_bytes()))
+    }
+
+    pub fn divide<T>(&self, share: Share, listing: &[(Entry, T)]) -> Vec<Share> {
+        let entries: Vec<_> = listing.iter().map(|(entry, _)| entry).collect();
+        share.divide(&entries, self.set.wants_answers)
+    }
+
+    /// Whether [`file`](Self::file) would open this entry.
+    pub fn opens(&self, entry: &Entry, share: Share) -> bool {
+        let is_of_use = match self.claim(entry) {
+            Claim::SIDE_FILE => false,
+            Claim::ANSWER => self.set.wants_answers,
+            _ => true,
+        };
+        is_of_use
+            && (share.has_middle() || (self.may_be_divided(entry) && !share.is_empty()))
+            && self.set.selection.includes(&entry.name)
+    }
+
+    /// Whether several shards may each take a part of it: it may be an archive, or is a long input.
+    fn may_be_divided(&self, entry: &Entry) -> bool {
+        entry.claim != Claim::INPUT || (self.set.divides_files && entry.len > MIN_DIVIDED_LEN)
+    }
+
+    /// Visits a file, or the files in it.
+    pub fn file<'r>(
+        &mut self,
+        entry: Entry,
+        share: Share,
+        open: impl FnOnce() -> io::Result<Source<'static, 'r>>,
+    ) -> Result<(), E> {
+        if !self.opens(&entry, share) {
+            return match self.claim(&entry) == Claim::SIDE_FILE && share.has_middle() {
+                true => (self.visit)(Found::SideFile(entry.name)),
+                false => Ok(()),
+            };
+        }
+        let source = open();
+        if let Ok(Source::Stream(stream)) = &source {
+            let is_unmapped = entry.depth == 0 && !entry.is_piped && entry.len > 0;
+            if is_unmapped && !share.is_all() && self.may_be_divided(&entry) {
+                // A shard that could map it would divide it in another way.
+                let error = io::Error::other("it cannot be mapped, so shards cannot divide it");
+                return (self.visit)(Found::Unreadable(entry.name, error));
+            }
+            if stream.is_dry() {
+                (self.visit)(Found::Pause)?;
+            }
+        }
+        let identified = source.and_then(Opened::new).and_then(|opened| {
+            let content = opened.content(&self.set.games);
+            archive::identify(&entry, opened, content)
+        });
+        match identified {
+            Ok((opened, Content::Archive(kind))) => self.archive(kind, entry, opened, share),
+            Ok((opened, content)) => self.leaf(entry, opened, content, share),
+            Err(error) => self.failed(entry, error, share),
+        }
+    }
+
+    /// Visits a file that could not be opened.
+    fn failed(&mut self, entry: Entry, error: io::Error, share: Share) -> Result<(), E> {
+        let name = entry.name.as_bytes();
+        // Another shard reports what is wrong with the file itself. But it will not know that this
+        // one has lost its part to the machine.
+        if !share.has_middle() && ReadError::inside(&error).is_some() {
+            return Ok(());
+        }
+        let Claim { role, certainty } = self.claim(&entry);
+        let is_named_like_test =
+            certainty > Certainty::Possible && !names::is_named_like_archive(name);
+        let found = match role {
+            _ if entry.is_given => Found::Unreadable(entry.name, error),
+            Role::Input if is_named_like_test => Found::Input(self.member(entry), Err(error)),
+            Role::Answer if is_named_like_test => Found::Answer(self.member(entry), Err(error)),
+            _ if error.kind() == io::ErrorKind::NotFound
+                && !names::is_named_like_container(name) =>
+            {
+                Found::Stranger(entry.name)
+            }
+            _ => Found::Unreadable(entry.name, error),
+        };
+        (self.visit)(found)
+    }
+
+    /// What this walk makes of an entry's name. A file that the user names is an input, but for the
+    /// others that `tests/*` brings along.
+    fn claim(&self, entry: &Entry) -> Claim {
+        let likely = |role| Claim { role, certainty: Certainty::Likely };
+        match entry.claim {
+            _ if self.set.selection.is_known_input(&entry.name) => Claim::INPUT,
+            claim if !entry.is_given => claim,
+            _ if self.set.paths.len() == 1 => Claim::INPUT,
+            Claim { role: Role::Answer, .. } => likely(Role::Answer),
+            Claim::SIDE_FILE if self.set.verifies => Claim::UNKNOWN,
+            claim if claim != Claim::INPUT && self.set.verifies => likely(Role::Input),
+            _ => Claim::INPUT,
+        }
+    }
+
+    fn member(&self, entry: Entry) -> TestFile {
+        TestFile {
+            is_alone: entry.is_given && self.set.paths.len() == 1,
+            root_len: entry.root_len,
+            is_archived: entry.depth > 0,
+            is_piped: entry.is_piped,
+            ..TestFile::named(entry.name)
+        }
+    }
+
+    /// The role of a file that is no archive, by its name, its content and its neighbours so far.
+    fn role(&self, entry: &Entry, content: Content) -> Role {
+        let claim = self.claim(entry);
+        let is_text = !matches!(content, Content::Executable | Content::Binary);
+        match (claim.certainty, content) {
+            _ if claim == Claim::INPUT => Role::Input,
+            // The compiled `a.out` is nobody's answer.
+            (Certainty::Sure, _) if is_text => claim.role,
+            (_, Content::Case) => Role::Input,
+            (_, Content::Answer) => Role::Answer,
+            (Certainty::Likely, Content::Binary) if claim.role == Role::Input => Role::Input,
+            (Certainty::Likely, _) if is_text => claim.role,
+            (Certainty::Possible, _) if self.has_tests_as_neighbours(&entry.name, content) => {
+                Role::Input
+            }
+            _ => Role::Other,
+        }
+    }
+
+    /// Visits a file that is no archive.
+    fn leaf(
+        &mut self,
+        entry: Entry,
+        opened: Opened<'_>,
+        content: Content,
+        share: Share,
+    ) -> Result<(), E> {
+        let (claim, role) = (self.claim(&entry), self.role(&entry, content));
+        if entry.is_nearby && role != Role::Answer {
+            return Ok(());
+        }
+        if content == Content::Case && claim.certainty == Certainty::Possible {
+            self.neighbours.add(entry.name.as_bytes());
+        }
+        // Shards know different neighbours, so they cannot agree to divide what those made an input.
+        let is_input_in_every_shard = role == Role::Input
+            && (content == Content::Case || claim.certainty > Certainty::Possible);
+        let part = match &opened.source {
+            Source::Bytes(bytes) if is_input_in_every_shard && self.set.divides_files => {
+                let len = bytes.len() as u64;
+                (len > MIN_DIVIDED_LEN && !share.is_all()).then(|| share.range(len))
+            }
+            _ => None,
+        };
+        if part.is_none() && !share.has_middle() {
+            return Ok(());
+        }
+        if role == Role::Other {
+            self.undecided.push((entry, content));
+            return Ok(());
+        }
+        let member = TestFile {
+            mark: opened.mark().map(|encoding| encoding.name()),
+            must_pair: claim.role == Role::Answer && claim.certainty > Certainty::Possible,
+            part,
+            ..self.member(entry)
+        };
+        let source = match (opened.unmarked_utf16(), opened.source) {
+            (Some(_), _) => {
+                let reason = "it is UTF-16 without a byte-order mark; save it as plain ASCII";
+                Err(ReadError::BadFile(reason.into()).into())
+            }
+            // With no other input to occupy them, the workers are better off sharing this one.
+            (None, source @ Source::Compressed(_)) if member.is_alone => {
+                Ok(Source::Stream(source.into_stream()))
+            }
+            (None, source) => Ok(source),
+        };
+        let found = if role == Role::Input { Found::Input } else { Found::Answer };
+        (self.visit)(found(member, source))
+    }
+}
