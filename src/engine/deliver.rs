@@ -51,13 +51,17 @@ impl<D: Collector> Message<D> {
 ///
 /// Damage to compressed data garbles the text long before the checksum at its end reveals it. So an
 /// error in the text is held back until the input is closed, and any damage is reported instead.
-#[derive(Default)]
-pub struct Deliverer {
-    held_error: Option<InputError>,
+pub struct Deliverer<D: Collector> {
+    /// The results that end in the error.
+    held: Option<Results<D::Output>>,
 }
 
-impl Deliverer {
-    pub fn deliver<D: Collector, E>(
+impl<D: Collector> Deliverer<D> {
+    pub fn new() -> Self {
+        Self { held: None }
+    }
+
+    pub fn deliver<E>(
         &mut self,
         message: Message<D>,
         sink: &mut impl FnMut(Delivery<'_, D>) -> Result<(), E>,
@@ -66,15 +70,18 @@ impl Deliverer {
             Message::Failed(state, error) => (state, Results::failure(error)),
             // These blocks were already under way when an earlier one failed.
             Message::Results(state, _) if state.has_ended() => return Ok(()),
-            Message::Results(state, mut results) => {
+            Message::Results(state, results) => {
                 state.has_ended.store(results.end.is_some(), Ordering::Relaxed);
-                self.held_error = results.end.take_if(|end| end.is_err()).and_then(Result::err);
+                if matches!(results.end, Some(Err(_))) {
+                    self.held = Some(results);
+                    return Ok(());
+                }
                 (state, results)
             }
-            Message::Closed(state, damage) => match self.held_error.take() {
-                Some(error) => (state, Results::failure(damage.unwrap_or(error))),
-                None => return Ok(()),
-            },
+            Message::Closed(state, damage) => {
+                let Some(results) = self.held.take() else { return Ok(()) };
+                (state, Results { end: damage.map(Err).or(results.end), ..results })
+            }
         };
         sink(Delivery { input: &state.input, output, work, end })
     }

@@ -102,7 +102,7 @@ impl Engine {
         inputs: impl FnOnce(&mut Feed<'_, '_, 'env, D, E>) -> Result<(), E>,
     ) -> Result<(), E> {
         let bytes_held = |messages: &Messages<D>| messages.iter().map(Message::bytes_held).sum();
-        let mut deliverer = Deliverer::default();
+        let mut deliverer = Deliverer::new();
         let deliver = |messages: Messages<D>| {
             messages.into_iter().try_for_each(|message| deliverer.deliver(message, &mut sink))
         };

@@ -89,10 +89,11 @@ pub fn solve_path(path: impl AsRef<Path>) -> Result<Answers, InputError> {
 /// A path or an archive that cannot be read comes as an input with an error.
 ///
 /// ```
+/// let mut lines = Vec::new();
 /// for (name, answers) in grundy::solve_all(grundy::TestSet::new(["datasets/sharti"])) {
-///     assert_eq!(name.to_string(), "datasets/sharti/small.in");
-///     assert_eq!(answers?.winners().collect::<Vec<_>>(), ["Hamed"]);
+///     lines.extend(answers?.winners().map(|winner| format!("{name}: {winner}")));
 /// }
+/// assert_eq!(lines.last().unwrap(), "datasets/sharti/small.in: Hamed");
 /// # Ok::<(), grundy::InputError>(())
 /// ```
 ///

@@ -22,12 +22,12 @@ pub struct Vertex {
 /// The value of every subtree and of every move, in time and memory linear in the edges.
 ///
 /// ```
-/// use grundy::{Forest, games::forest::Analysis};
+/// use grundy::{Forest, internal::testing::Analysis};
 ///
 /// let mut analysis = Analysis::default();
 /// analysis.analyse(Forest { vertices: 3, edges: &[[1, 2], [2, 3]] })?;
 /// assert_eq!(analysis.winning_moves().collect::<Vec<_>>(), [3]);
-/// # Ok::<(), grundy::memory::OutOfMemory>(())
+/// # Ok::<(), grundy::OutOfMemory>(())
 /// ```
 #[derive(Debug, Default)]
 pub struct Analysis {
