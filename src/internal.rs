@@ -8,7 +8,8 @@ pub use crate::games::recipe::{MIXED, shape_names};
 pub use crate::support::simd::SimdLevel;
 pub use crate::support::table::{TableStyle, render_table};
 pub use crate::support::workers::Workers;
-pub use crate::testset::starts_like_a_program;
+pub use crate::testset::{Pattern, starts_like_a_program};
+pub use crate::verify::audit::Audit;
 
 /// Safe output files.
 pub mod output {
@@ -19,6 +20,15 @@ pub mod output {
 pub mod problem {
     pub use crate::problem::games::{Games, Schedule, SearchSpace};
     pub use crate::problem::*;
+}
+
+/// Ending programs, and explaining their failures.
+#[cfg(unix)]
+pub mod process {
+    pub use crate::process::hint::Hint;
+    pub use crate::process::interruption::{interrupt, is_interrupted};
+    pub use crate::process::text::shown;
+    pub use crate::process::*;
 }
 
 /// Answers as lines of text, and as files.

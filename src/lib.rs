@@ -21,12 +21,6 @@
 //!
 //! The library returns data and never prints.
 
-// Without the binary, what only it uses is dead code.
-#![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "the binary is left out")
-)]
-
 // A module imports only from those above it. The blank lines keep rustfmt from sorting them.
 
 mod support;
@@ -62,7 +56,6 @@ pub mod verify;
 
 pub mod throughput;
 
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
 
@@ -73,7 +66,7 @@ pub use input::Name;
 pub use solve::{Answers, solve_all, solve_bytes, solve_path};
 pub use support::memory::OutOfMemory;
 pub use support::nimber::Nimber;
-pub use testset::{Pattern, Shard, TestSet};
+pub use testset::{Shard, TestSet};
 
 /// Settings for a property test that tries the same cases every time.
 #[cfg(test)]

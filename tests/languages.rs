@@ -8,8 +8,8 @@ mod programs;
 use std::fs;
 use std::path::Path;
 
-use common::{Run, run};
-use programs::{folder_of, has_tool};
+use common::{Run, has_tools, run};
+use programs::folder_of;
 use tempfile::TempDir;
 
 /// A folder with these files, and two forests without edges: Alice wins that of an odd size.
@@ -68,7 +68,7 @@ fn go() {
             fmt.Scan(&t, &n)
             fmt.Println([]string{"Bob", "Alice"}[n%2])
         }"#;
-    if has_tool("go") {
+    if has_tools(&["go"]) {
         judge_right_and_wrong("a_test.go", source);
     }
 }
@@ -89,7 +89,7 @@ const JAVA: &str = r#"import java.io.*; import java.util.*;
 
 #[test]
 fn java_under_any_file_name() {
-    if has_tool("javac") {
+    if has_tools(&["javac"]) {
         judge_right_and_wrong("Main.java", JAVA);
         let folder = with_tests(&[("1234.java", &format!("package contest.a; {JAVA}"))]);
         run(folder.path(), "judge . 1234.java --time-limit 20s").expect(0);
@@ -101,7 +101,7 @@ fn javascript() {
     let source = r#"const down = depth => depth && down(depth - 1) * 1;
         const n = require("fs").readFileSync("/dev/stdin", "utf8").split(/\s+/)[1];
         console.log((+n + down(50000)) % 2 ? "Alice" : "Bob");"#;
-    if has_tool("node") {
+    if has_tools(&["node"]) {
         judge_right_and_wrong("a.js", source);
     }
 }
@@ -115,7 +115,7 @@ fn python() {
 
 #[test]
 fn python_runs_with_the_interpreter_on_its_first_line() {
-    if has_tool("pypy3") {
+    if has_tools(&["pypy3"]) {
         judge_right_and_wrong(
             "a.py",
             &format!("#!/usr/bin/env pypy3\r\nimport __pypy__\n{PYTHON}"),
@@ -134,7 +134,7 @@ fn python_imports_a_module_that_lies_among_the_tests() {
 
 #[test]
 fn a_command_keeps_its_relative_paths_with_and_without_file_io() {
-    if !has_tool("javac") {
+    if !has_tools(&["javac"]) {
         return;
     }
     let with_files = JAVA.replace("System.in", "new File(\"a.in\")");
@@ -231,7 +231,7 @@ fn a_missing_toolchain_is_named() {
 
 #[test]
 fn a_stack_overflow_in_java_shows_its_first_line_and_folds_the_rest() {
-    if has_tool("javac") {
+    if has_tools(&["javac"]) {
         let folder = with_tests(&[("Main.java", &JAVA.replace("depth - 1", "depth"))]);
         let run = run(folder.path(), "judge 1.in Main.java --time-limit 20s");
         assert!(

@@ -38,6 +38,7 @@ pub struct Judgement {
     /// The case that failed, from 1, if the test had a launch for each case.
     pub launched_case: Option<u64>,
     /// A likely cause of the failure, other than a wrong algorithm.
+    #[doc(hidden)]
     pub hint: Option<Hint>,
     /// Why the answer at the mismatch is right, where the reference can tell.
     pub(crate) evidence: Option<Evidence>,

@@ -8,7 +8,7 @@
 //! | [`Generator`] | Makes inputs |
 //! | [`Shrinker`] | Cuts a failing input down |
 //!
-//! `verify`, `judge`, `stress` and `bench` are written against these parts, and a [`Test`] is bytes.
+//! `verify`, `judge` and `stress` are written against these parts, and a [`Test`] is bytes.
 //! The built-in games supply every part, through the engine: see [`games`].
 
 mod answer;

@@ -21,7 +21,8 @@ mod build;
 mod command;
 mod connection;
 mod descendants;
-mod hint;
+pub(crate) mod hint;
+pub(crate) mod interruption;
 mod launcher;
 mod monitor;
 mod program;
@@ -29,13 +30,14 @@ mod run;
 mod runner;
 mod sandbox;
 mod scratch;
+pub(crate) mod text;
 mod wire;
 
 use std::io;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use hint::Hint;
+pub(crate) use hint::Hint;
+pub(crate) use interruption::is_interrupted;
 pub use launcher::{serve_if_launcher, use_launcher};
 pub use program::{Options, Program};
 pub use run::{Exit, Limits, Run, Usage, Verdict};
@@ -43,19 +45,7 @@ pub use runner::{Input, Runner};
 pub use sandbox::Sandbox;
 
 use crate::input::Name;
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Ends every run and build, now and from now on, with [`Error::Stopped`]. A signal handler may
-/// call it.
-pub fn interrupt() {
-    IS_INTERRUPTED.store(true, Ordering::Relaxed);
-}
-
-/// Whether [`interrupt`] has been called.
-pub fn is_interrupted() -> bool {
-    IS_INTERRUPTED.load(Ordering::Relaxed)
-}
+use text::{contains, shown};
 
 /// Why a program has no verdict.
 #[derive(Debug, thiserror::Error)]
@@ -118,18 +108,4 @@ impl Error {
     fn start(program: impl AsRef<Path>, reason: impl ToString) -> Self {
         Self::Start { program: program.as_ref().into(), reason: reason.to_string() }
     }
-}
-
-/// Whether `text` holds `part` anywhere.
-fn contains(text: &[u8], part: &str) -> bool {
-    memchr::memmem::find(text, part.as_bytes()).is_some()
-}
-
-/// What a program has printed, as lines that are safe on a terminal.
-pub fn shown(text: &[u8]) -> String {
-    let safe = |line: &[u8]| {
-        let words = line.trim_ascii_end().split(|&byte| byte == b'\t');
-        words.map(|word| Name::from(word.to_vec()).to_string()).collect::<Vec<_>>().join("\t")
-    };
-    text.trim_ascii_end().split(|&byte| byte == b'\n').map(safe).collect::<Vec<_>>().join("\n")
 }

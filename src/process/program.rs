@@ -105,7 +105,7 @@ impl Program {
 
     /// The likely cause of a failed run, where it lies in how the program was run and not in what
     /// it computes.
-    pub fn hint(&self, run: &Run) -> Option<Hint> {
+    pub(crate) fn hint(&self, run: &Run) -> Option<Hint> {
         hint::find(run, &self.options, self.clues.get_or_init(|| Clues::read(&self.code)))
     }
 }

@@ -112,6 +112,7 @@ impl TestSet {
 
     /// Tries these patterns before the general rule, to tell inputs and to pair them.
     #[must_use]
+    #[doc(hidden)]
     pub fn patterns(self, patterns: Vec<Pattern>) -> Self {
         Self { layout: Layout::new(patterns), ..self }
     }
@@ -208,11 +209,13 @@ impl TestSet {
     }
 
     /// The files of no known kind that the last whole walk through the inputs passed over.
+    #[doc(hidden)]
     pub fn strangers(&self) -> Vec<Name> {
         self.strangers.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// How many inputs it has, unless they come through a pipe, which can be read only once.
+    #[doc(hidden)]
     pub fn count_inputs(&self) -> Option<u64> {
         let mut count = (!self.has_pipe()).then_some(0)?;
         let Ok(()) = self.inputs(|_, _| {
@@ -228,6 +231,7 @@ impl TestSet {
 
     /// For a shard that has found no input: whether another has one. A pipe is taken to hold one,
     /// as it cannot be read again.
+    #[doc(hidden)]
     pub fn has_input_elsewhere(&self) -> bool {
         let has_input = || self.narrowed(Selection::All).inputs(|_, _| Err(SeenEnough)).is_err();
         self.is_sharded() && (self.has_pipe() || has_input())

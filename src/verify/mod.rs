@@ -1,12 +1,12 @@
 //! Checks that every input of a set is valid and every answer right, and audits the tests.
 
-mod audit;
+pub(crate) mod audit;
 mod files;
 mod report;
 
 use std::collections::HashMap;
 
-pub use audit::Audit;
+use audit::Audit;
 pub use report::{Finding, Status, Verification, VerifiedTest, WrongCase};
 
 use crate::engine::{Options, WorkStats};

@@ -19,6 +19,7 @@ pub struct Verification {
     /// The paths, archives and tests that could not be checked, through no known fault of a test.
     pub unreadable: Vec<(Name, InputError)>,
     /// How strong the valid tests of each game are.
+    #[doc(hidden)]
     pub audits: Vec<Audit>,
 }
 

@@ -32,6 +32,26 @@ pub fn can_confine() -> bool {
     false
 }
 
+/// Whether all these programs are installed. If not, the calling test is to be skipped.
+pub fn has_tools(tools: &[&str]) -> bool {
+    let path = std::env::var_os("PATH").unwrap();
+    tools.iter().all(|tool| {
+        let is_installed = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+        is_present_or_skip(is_installed, &format!("{tool} is not installed"))
+    })
+}
+
+/// Says why the calling test is skipped, if it is. With `GRUNDY_TEST_ALL` set, it fails instead.
+pub fn is_present_or_skip(is_present: bool, reason: &str) -> bool {
+    if !is_present {
+        assert!(std::env::var_os("GRUNDY_TEST_ALL").is_none(), "{reason}");
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        // The test harness would swallow the output of `eprintln!`.
+        std::io::stderr().write_all(format!("skipped {test}: {reason}\n").as_bytes()).unwrap();
+    }
+    is_present
+}
+
 /// Keeps builds out of the user's cache, and lets programs run where they cannot be confined.
 pub fn environment() -> [(&'static str, &'static str); 2] {
     let no_sandbox = if can_confine() { "0" } else { "1" };

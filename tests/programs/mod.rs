@@ -3,7 +3,6 @@
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -11,7 +10,7 @@ use std::sync::OnceLock;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{self, Run};
+use crate::common::{self, Run, is_present_or_skip};
 
 pub fn source(name: &str) -> String {
     format!("{}/tests/programs/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -38,11 +37,6 @@ fn try_compile(compiler: &str, name: &str, flags: &[&str]) -> Option<String> {
     (status.success() && fs::rename(draft, &binary).is_ok()).then_some(binary)
 }
 
-pub fn has_tool(tool: &str) -> bool {
-    let is_installed = Command::new(tool).arg("--version").output().is_ok();
-    is_present_or_skip(is_installed, &format!("{tool} is not installed"))
-}
-
 pub fn has_sanitizers() -> bool {
     let built = try_compile("c++", "short_array.cpp", &["-fsanitize=address,undefined"]);
     is_present_or_skip(built.is_some(), "the compiler has no sanitizers")
@@ -50,17 +44,6 @@ pub fn has_sanitizers() -> bool {
 
 pub fn has_sandbox() -> bool {
     is_present_or_skip(common::can_confine(), "this system cannot confine programs")
-}
-
-/// Says why the calling test is skipped, if it is. With `GRUNDY_TEST_ALL` set, it fails instead.
-fn is_present_or_skip(is_present: bool, reason: &str) -> bool {
-    if !is_present {
-        assert!(std::env::var_os("GRUNDY_TEST_ALL").is_none(), "{reason}");
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        // The test harness would swallow the output of `eprintln!`.
-        io::stderr().write_all(format!("skipped {test}: {reason}\n").as_bytes()).unwrap();
-    }
-    is_present
 }
 
 /// A temporary folder with these files in it.

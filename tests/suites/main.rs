@@ -27,6 +27,8 @@ mod verdicts;
 use std::fs;
 use std::path::Path;
 
+#[cfg(unix)]
+use common::has_tools;
 use tempfile::TempDir;
 
 /// Files by name.
@@ -81,23 +83,6 @@ fn sh(root: &TempDir, script: &str) -> common::Run {
     shell.args(["-c", script]).current_dir(root);
     shell.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()));
     common::finish(shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
-}
-
-/// Whether all these programs are installed. If not, it names what is skipped; CI must have them.
-#[cfg(unix)]
-fn has_tools(tools: &[&str]) -> bool {
-    use std::io::Write;
-
-    let path = std::env::var_os("PATH").unwrap();
-    let is_installed =
-        |tool| std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
-    let Some(missing) = tools.iter().find(|&tool| !is_installed(tool)) else { return true };
-    assert!(std::env::var_os("CI").is_none(), "{missing} is not installed");
-    // The test harness would hide what `eprintln!` prints.
-    let test = std::thread::current();
-    let note = format!("skipped {}: no {missing}\n", test.name().unwrap());
-    std::io::stderr().write_all(note.as_bytes()).unwrap();
-    false
 }
 
 /// Checks that a run failed with status 2, and why.

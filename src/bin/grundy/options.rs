@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use grundy::Method;
 use grundy::Shard;
+use grundy::TestSet;
 use grundy::engine::Options;
 use grundy::game::Game;
 use grundy::games;
 use grundy::games::GAMES;
+use grundy::internal::Pattern;
 use grundy::internal::Workers;
-use grundy::{Pattern, TestSet};
 
 /// Parses a game's name or alias.
 pub fn game_parser() -> impl TypedValueParser<Value = &'static dyn Game> {

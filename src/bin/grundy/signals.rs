@@ -3,7 +3,7 @@
 #[cfg(not(unix))]
 pub use elsewhere::{clean_up_on_exit, install, is_interrupted};
 #[cfg(unix)]
-pub use grundy::process::is_interrupted;
+pub use grundy::internal::process::is_interrupted;
 #[cfg(unix)]
 pub use unix::{clean_up_on_exit, end_gently, install};
 
@@ -16,7 +16,7 @@ mod unix {
     use std::{io, mem, ptr, thread};
 
     use grundy::internal::output;
-    use grundy::process;
+    use grundy::internal::process;
     use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
     use signal_hook::iterator::Signals;
     use signal_hook::{flag, low_level};

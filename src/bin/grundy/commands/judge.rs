@@ -15,8 +15,8 @@ use anyhow::bail;
 use grundy::TestSet;
 use grundy::internal::output::{Kind, Output, Outputs};
 use grundy::internal::problem::Games;
+use grundy::internal::process::{self, Hint, Program, Verdict};
 use grundy::judge::{Judge, Judged, Judgement};
-use grundy::process::{self, Hint, Program, Verdict};
 use serde_json::json;
 
 use crate::options::{Format, GameArg, JobsArg, TestSetArgs};

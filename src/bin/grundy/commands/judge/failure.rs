@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use bytesize::ByteSize;
+use grundy::internal::process::{self, Hint, Run, Verdict};
 use grundy::judge::{Judgement, Mismatch};
-use grundy::process::{self, Hint, Run, Verdict};
 
 use crate::style;
 

@@ -9,8 +9,8 @@ use bytesize::ByteSize;
 use clap::builder::FalseyValueParser;
 use grundy::game::Game;
 use grundy::internal::problem;
+use grundy::internal::process::{self, Limits, Options, Program, Runner, Sandbox};
 use grundy::judge::TimeLimit;
-use grundy::process::{self, Limits, Options, Program, Runner, Sandbox};
 use grundy::throughput;
 
 use super::failure::DENIAL_ADVICE;

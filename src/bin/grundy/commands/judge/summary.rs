@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use grundy::Name;
 use grundy::internal::Counted;
+use grundy::internal::process::{self, Verdict};
 use grundy::judge::Judged;
-use grundy::process::{self, Verdict};
 
 use super::failure;
 use crate::style;

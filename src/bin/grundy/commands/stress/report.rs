@@ -7,10 +7,10 @@ use std::path::Path;
 
 use grundy::Name;
 use grundy::internal::problem::{Counterexample, Coverage, Evidence, Failure};
+use grundy::internal::process::{self, Verdict};
 use grundy::internal::stress::{Ending, Reduced, Saved, Tally};
 use grundy::internal::{Counted, MIXED};
 use grundy::judge::Mismatch;
-use grundy::process::{self, Verdict};
 use serde_json::{Map, Value, json};
 
 use super::Args;

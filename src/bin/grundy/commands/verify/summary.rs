@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use grundy::internal::Audit;
 use grundy::internal::Counted;
-use grundy::verify::{Audit, Verification};
+use grundy::verify::Verification;
 
 /// The most sets of duplicates that are named, and the most names from each.
 const MAX_NAMED: usize = 5;
