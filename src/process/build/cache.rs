@@ -8,11 +8,11 @@
 //! never matches. Whoever uses an entry holds a shared lock on its manifest, so it is not evicted.
 
 use std::ffi::OsString;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, Metadata};
 use std::hash::Hash;
 use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{self, Path, PathBuf};
 use std::time::SystemTime;
 
@@ -57,26 +57,33 @@ impl Key {
 pub struct Fingerprint {
     path: OsString,
     hash: u128,
+    stamp: Stamp,
+}
+
+/// A file's inode, size and time of last change. While they stay the same, so does its content,
+/// which saves reading hundreds of headers for each use of an entry.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Stamp(u64, u64, i64, i64);
+
+impl Stamp {
+    fn of(file: &Metadata) -> Self {
+        Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec())
+    }
 }
 
 impl Fingerprint {
     pub fn of(path: &Path) -> io::Result<Self> {
+        let metadata = path.metadata()?;
         // A source can include a device that never ends.
-        if !path.is_file() {
+        if !metadata.is_file() {
             return Err(io::ErrorKind::InvalidInput.into());
         }
         let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3::new(), [0; 32 << 10]);
-        loop {
-            match file.read(&mut buffer)? {
-                0 => {
-                    return Ok(Self {
-                        path: path::absolute(path)?.into(),
-                        hash: hasher.digest128(),
-                    });
-                }
-                len => hasher.update(&buffer[..len]),
-            }
+        while let len @ 1.. = file.read(&mut buffer)? {
+            hasher.update(&buffer[..len]);
         }
+        let path = path::absolute(path)?.into();
+        Ok(Self { path, hash: hasher.digest128(), stamp: Stamp::of(&metadata) })
     }
 
     pub fn path(&self) -> &Path {
@@ -84,14 +91,15 @@ impl Fingerprint {
     }
 
     fn still_matches(&self) -> bool {
-        Self::of(self.path()).is_ok_and(|now| now.hash == self.hash)
+        self.path().metadata().is_ok_and(|file| Stamp::of(&file) == self.stamp)
+            || Self::of(self.path()).is_ok_and(|now| now.hash == self.hash)
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     inputs: Vec<Fingerprint>,
-    /// These are checked too, since a crash or a clean-up can damage an entry.
+    /// These are checked too, since a clean-up of old files can damage an entry.
     outputs: Vec<Fingerprint>,
 }
 

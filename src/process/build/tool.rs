@@ -59,7 +59,11 @@ impl<'a> Source<'a> {
     ) -> Result<(Run, Connection), Error> {
         command.own_files.push(self.absolute_path.clone());
         let mut connection = Connection::open(folder, &command, self.options.sandbox.as_ref())?;
-        let run = connection.run(Request { limits: LIMITS, provided_bytes: 0 }, &|| false)?;
+        let mut run = connection.run(Request { limits: LIMITS, provided_bytes: 0 }, &|| false)?;
+        // A tool that crashes may give no reason of its own.
+        if run.stderr.is_empty() {
+            run.stderr = run.exit.to_string().into();
+        }
         match run.failure {
             None | Some(Verdict::RuntimeError) => Ok((run, connection)),
             Some(it) => Err(Error::start(self.path, format!("building it passed a limit ({it})"))),

@@ -10,7 +10,7 @@
 use std::collections::HashSet;
 use std::fs::{DirEntry, Metadata};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
@@ -101,8 +101,11 @@ impl Visibility {
     fn list_readable(&self) -> Vec<PathBuf> {
         let mut readable = Vec::new();
         for folder in self.split.iter().filter(|folder| !self.hides(folder)) {
+            let Ok(device) = folder.metadata().map(|folder| folder.dev()) else { continue };
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            readable.extend(entries.filter(|it| self.needs_rule(it)).map(|entry| entry.path()));
+            // The listing gives the inode, which settles most tests without a system call.
+            let others = entries.filter(|entry| !self.hidden.contains(&(device, entry.ino())));
+            readable.extend(others.filter(|it| self.needs_rule(it)).map(|entry| entry.path()));
         }
         // These may lie in a split folder that cannot be listed, as `/home` is on some servers.
         let usual = [env::current_dir().ok(), env::home_dir()].into_iter().flatten();

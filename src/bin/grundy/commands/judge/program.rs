@@ -1,12 +1,12 @@
 //! The flags that say how a program is built, confined and limited.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::anyhow;
 use bytesize::ByteSize;
-use clap::builder::FalseyValueParser;
 use grundy::game::Game;
 use grundy::internal::problem;
 use grundy::internal::process::{self, Limits, Options, Program, Runner, Sandbox};
@@ -51,8 +51,8 @@ pub struct SandboxArgs {
     #[arg(long, value_name = "DIR")]
     allow_write: Vec<PathBuf>,
 
-    /// Run the program unconfined, with your files and your network
-    #[arg(long, env = "GRUNDY_NO_SANDBOX", value_parser = FalseyValueParser::new())]
+    /// Run the program unconfined, with your files and your network; or set GRUNDY_NO_SANDBOX=1
+    #[arg(long)]
     no_sandbox: bool,
 }
 
@@ -108,7 +108,9 @@ impl SandboxArgs {
         &self,
         hidden: impl FnOnce() -> Vec<PathBuf>,
     ) -> Result<Options, process::Error> {
-        let sandbox = (!self.no_sandbox).then(|| Sandbox::new(&hidden(), &self.allow_write));
+        let is_off =
+            self.no_sandbox || env::var_os("GRUNDY_NO_SANDBOX").is_some_and(|it| it == "1");
+        let sandbox = (!is_off).then(|| Sandbox::new(&hidden(), &self.allow_write));
         Ok(Options::new(sandbox.transpose()?))
     }
 }
