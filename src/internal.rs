@@ -16,6 +16,12 @@ pub mod output {
     pub use crate::output::*;
 }
 
+/// Problem packages.
+#[cfg(unix)]
+pub mod package {
+    pub use crate::package::*;
+}
+
 /// A problem's parts.
 pub mod problem {
     pub use crate::problem::games::{Games, Schedule, SearchSpace};
@@ -62,7 +68,7 @@ pub mod throughput {
 /// The pipeline below [`Engine::for_each_case`](crate::engine::Engine::for_each_case).
 pub mod engine {
     pub use crate::engine::collector::{Collector, Delivery, SolvedCases, WorkStats};
-    pub use crate::input::{Source, Stream};
+    pub use crate::input::{Bytes, Source, Spool, Stream};
 }
 
 /// The pieces that the tests and the benchmarks hold to plain models.

@@ -45,6 +45,9 @@ pub mod engine;
 
 mod problem;
 
+#[cfg(unix)]
+mod package;
+
 pub mod explain;
 pub mod generate;
 #[cfg(unix)]

@@ -39,6 +39,8 @@ pub(super) enum Origin {
     Path(PathBuf, FileId),
     /// Standard input has no path.
     Open(File),
+    /// A temporary file of our own, which nobody else can change.
+    Private,
 }
 
 impl Origin {
@@ -49,6 +51,7 @@ impl Origin {
                 path.metadata().ok().filter(|now| FileId::new(path, now) == *id)
             }
             Self::Open(file) => file.metadata().ok(),
+            Self::Private => None,
         };
         metadata.map(|metadata| metadata.len())
     }

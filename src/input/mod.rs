@@ -9,6 +9,7 @@ mod file_id;
 mod name;
 mod reader;
 mod source;
+mod spool;
 
 pub use bytes::Bytes;
 pub(crate) use checked::{Checked, damage};
@@ -18,3 +19,4 @@ pub(crate) use file_id::FileId;
 pub use name::Name;
 pub(crate) use reader::Reader;
 pub use source::{Compressed, Source, Stream};
+pub use spool::Spool;

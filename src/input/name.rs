@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 /// What an input is called. It may hold any bytes, and displays safely on a terminal.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Name(Vec<u8>);
 
 impl Name {

@@ -18,6 +18,7 @@ pub mod games;
 mod judgement;
 mod parts;
 mod set_solver;
+mod spec;
 #[cfg(unix)]
 mod trials;
 mod winners;
@@ -31,6 +32,7 @@ pub use checker::{Comparison, Mismatch, Tokens};
 pub use judgement::{Error, Judgement};
 pub use parts::{Checker, Coverage, Evidence, Generator, Reference, Test, Validator};
 pub use set_solver::{CaseValue, CaseValues, GameFacts, Inputs, Queued, SetSolver, Summary};
+pub use spec::{CheckerSpec, CommandLine, ValidatorSpec};
 #[cfg(unix)]
 pub use trials::{Counterexample, Failure, Shrinker, Subject, Trials};
 
