@@ -8,7 +8,7 @@ pub use crate::games::recipe::{MIXED, shape_names};
 pub use crate::support::simd::SimdLevel;
 pub use crate::support::table::{TableStyle, render_table};
 pub use crate::support::workers::Workers;
-pub use crate::testset::{Pattern, starts_like_a_program};
+pub use crate::testset::{Pattern, is_named_like_container, starts_like_a_program};
 pub use crate::verify::audit::Audit;
 
 /// Safe output files.
@@ -24,7 +24,7 @@ pub mod package {
 
 /// A problem's parts.
 pub mod problem {
-    pub use crate::problem::games::{Games, Schedule, SearchSpace};
+    pub use crate::problem::games::{GameParts, Schedule, SearchSpace};
     pub use crate::problem::*;
 }
 

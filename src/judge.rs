@@ -8,7 +8,7 @@ use crate::engine::Options;
 use crate::error::InputError;
 use crate::game::Game;
 use crate::input::{Name, Source};
-use crate::problem::games::Games;
+use crate::problem::games::GameParts;
 use crate::problem::{Error, Problem, Test};
 pub use crate::problem::{Judgement, Mismatch};
 use crate::process::{self, Limits, Program, Runner, Sandbox, Usage, Verdict};
@@ -46,9 +46,10 @@ pub struct Judged {
 ///
 /// If the program cannot be built, confined or run.
 pub fn judge(tests: &TestSet, program: &[OsString]) -> Result<Vec<Judged>, process::Error> {
-    let options = process::Options::new(Some(Sandbox::new(&tests.test_files(), &[])?));
+    let options = process::Options::new(Some(Sandbox::new(&tests.paths_to_hide(), &[])?));
     let runner = &Runner::new(Program::prepare_with(program, options)?, Limits::default())?;
-    let problem = &Games::new(Options::new(tests.game_list()), NonZeroUsize::MIN).into_problem();
+    let problem =
+        &GameParts::new(Options::new(tests.game_list()), NonZeroUsize::MIN).into_problem();
     let time_limit = TimeLimit::OfGame { factor: 1 };
     let mut all = Vec::new();
     Judge { problem, runner, time_limit, workers: Workers::all_cores() }.run(tests, |judged| {
@@ -98,7 +99,7 @@ impl TimeLimit {
 }
 
 /// Solves a test on a worker, or gives the test that has been solved already.
-type Solve<'a> = Box<dyn FnOnce() -> Result<Test, InputError> + Send + 'a>;
+type PendingTest<'a> = Box<dyn FnOnce() -> Result<Test, InputError> + Send + 'a>;
 
 impl Judge<'_> {
     /// Judges each test of a set, and hands the results to `sink` in order.
@@ -117,25 +118,25 @@ impl Judge<'_> {
         };
         let deliver = |judged: Result<Judged, process::Error>| sink(judged?);
         self.workers.in_order(bytes_held, deliver, |window| {
-            tests.inputs(|file, source| {
+            tests.for_each_whole_input(|file, source| {
                 let is_small =
                     matches!(&source, Ok(Source::Bytes(bytes)) if bytes.len() <= MAX_SMALL_INPUT);
-                let solve = self.solver_of(source);
+                let pending = self.pending_test(source);
                 let job = move || {
-                    let outcome = match solve().map_err(Error::from).and_then(|it| self.judge(&it))
-                    {
-                        Ok(judgement) => Ok(judgement),
-                        Err(Error::Input(error)) => Err(error),
-                        Err(Error::Process(error)) => return Err(error),
-                    };
+                    let outcome =
+                        match pending().map_err(Error::from).and_then(|it| self.judge_test(&it)) {
+                            Ok(judgement) => Ok(judgement),
+                            Err(Error::Input(error)) => Err(error),
+                            Err(Error::Process(error)) => return Err(error),
+                        };
                     Ok(Judged { name: file.name, outcome })
                 };
-                if is_small { window.submit_short(job) } else { window.submit(job) }
+                if is_small { window.submit_light(job) } else { window.submit(job) }
             })
         })
     }
 
-    fn solver_of(&self, source: std::io::Result<Source<'static, '_>>) -> Solve<'_> {
+    fn pending_test(&self, source: std::io::Result<Source<'static, '_>>) -> PendingTest<'_> {
         let reference = self.problem.reference();
         match source {
             Ok(Source::Bytes(bytes)) => Box::new(move || reference.solve(Source::Bytes(bytes))),
@@ -151,11 +152,13 @@ impl Judge<'_> {
     }
 
     /// With a launch for each case, it gives the first that fails, or else the most that any used.
-    fn judge(&self, test: &Test) -> Result<Judgement, Error> {
-        let Some(cases) = self.problem.reference().split(test)? else { return self.launch(test) };
+    fn judge_test(&self, test: &Test) -> Result<Judgement, Error> {
+        let Some(cases) = self.problem.reference().per_case_tests(test)? else {
+            return self.judge_one_run(test);
+        };
         let (mut peak, mut last) = (Usage::default(), None);
         for (number, case) in (1..).zip(&cases) {
-            let mut judgement = self.launch(case)?;
+            let mut judgement = self.judge_one_run(case)?;
             if judgement.verdict != Verdict::Accepted {
                 judgement.launched_case = Some(number);
                 if let Some(mismatch) = &mut judgement.mismatch {
@@ -170,7 +173,7 @@ impl Judge<'_> {
         Ok(last.expect("a test is split into several"))
     }
 
-    fn launch(&self, test: &Test) -> Result<Judgement, Error> {
+    fn judge_one_run(&self, test: &Test) -> Result<Judgement, Error> {
         let limits = Limits { cpu: self.time_limit.of(test.game), ..self.runner.limits() };
         self.problem.judge(test, self.runner, limits, &|| false)
     }

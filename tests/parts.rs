@@ -12,7 +12,7 @@ use grundy::internal::Workers;
 use grundy::internal::engine::Source;
 use grundy::internal::problem::{
     Answer, Checker, Comparison, Counterexample, Coverage, Error, Generator, Problem, Reference,
-    Shrinker, Subject, Test, Tokens, Trials, Validator,
+    Shrinker, Subject, Test, Trials, Validator, WordChecker,
 };
 use grundy::internal::stress::{Budget, Ending, StressTest};
 use grundy::judge::{Judge, TimeLimit};
@@ -85,7 +85,7 @@ impl Checker for Lenient {
         answer: &Answer,
         output: &Answer,
     ) -> Result<Comparison, InputError> {
-        Tokens.check(input, answer, if output.to_text().is_empty() { output } else { answer })
+        WordChecker.check(input, answer, if output.to_text().is_empty() { output } else { answer })
     }
 }
 

@@ -9,7 +9,7 @@ mod common;
 mod programs;
 
 use std::fs;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::fs::{PermissionsExt, lchown, symlink};
 use std::os::unix::net::{UnixDatagram, UnixListener};
@@ -263,7 +263,15 @@ fn tests_are_hidden_in_every_layout() {
         symlink("../store/reply", fixture.path("links/1.ans")).unwrap();
         symlink("t", fixture.path("linked")).unwrap();
         assert!(fixture.command("tar").args(["cf", "t.tar", "t"]).status().unwrap().success());
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        zip.start_file("1.in", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(INPUT.as_bytes()).unwrap();
+        let self_extracting = [&b"\x7fELF"[..], &zip.finish().unwrap().into_inner()].concat();
+        fixture.write(&[("packed/tests.exe", ""), ("case.md", INPUT)]);
+        fs::write(fixture.path("packed/tests.exe"), self_extracting).unwrap();
         for (tests, file) in [
+            ("packed", "packed/tests.exe"),
+            ("case.md", "case.md"),
             ("t/1.in", "t/1.ans"),
             ("in", "out/a.txt"),
             ("odd", "odd/first"),

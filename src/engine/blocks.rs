@@ -40,11 +40,11 @@ impl<'a> Block<'a> {
     }
 
     /// Its text, cut at blanks, and its `end`.
-    pub fn open(self) -> (Bytes<'a>, Option<io::Result<()>>) {
+    pub fn into_trimmed(self) -> (Bytes<'a>, Option<io::Result<()>>) {
         let Self { text, margin, end } = self;
         let Some(margin) = margin else { return (text, end) };
-        let start = scan::settled_len(&text[..margin]);
-        let stop = if end.is_some() { text.len() } else { scan::settled_len(&text) };
+        let start = scan::last_safe_cut(&text[..margin]);
+        let stop = if end.is_some() { text.len() } else { scan::last_safe_cut(&text) };
         // The stop can come before the start only if another process is changing the file.
         (text.slice(start..stop.max(start)), end)
     }
@@ -97,7 +97,7 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
             source => {
                 let mut streamed = Streamed::new(source.into_stream(), buffers.clone());
                 let preamble = (streamed.preamble(games))
-                    .map_err(|error| streamed.damage().unwrap_or(error))?;
+                    .map_err(|error| streamed.drain_and_check().unwrap_or(error))?;
                 show(&preamble, &streamed.held);
                 streamed.held.drain(..preamble.len);
                 (preamble, Origin::Stream(streamed))
@@ -128,15 +128,15 @@ impl<'env: 'read, 'read> Blocks<'env, 'read> {
     }
 
     /// Whether the next block may have to wait for whoever writes the input.
-    pub fn is_dry(&self) -> bool {
-        matches!(&self.origin, Origin::Stream(streamed) if streamed.is_dry)
+    pub fn would_block(&self) -> bool {
+        matches!(&self.origin, Origin::Stream(streamed) if streamed.would_block)
     }
 
     /// Reads on to the checksum, if there is one, and gives the damage that it reveals.
-    pub fn damage(&mut self) -> Option<InputError> {
+    pub fn drain_and_check(&mut self) -> Option<InputError> {
         match &mut self.origin {
             Origin::Memory { .. } => None,
-            Origin::Stream(streamed) => streamed.damage(),
+            Origin::Stream(streamed) => streamed.drain_and_check(),
         }
     }
 }
@@ -149,13 +149,13 @@ struct Streamed<'a> {
     held: Vec<u8>,
     /// Whether no block has been cut yet. `held` may then hold whole cases that came with the preamble.
     is_fresh: bool,
-    is_dry: bool,
+    would_block: bool,
     end: Option<io::Result<()>>,
 }
 
 impl<'a> Streamed<'a> {
     fn new(stream: Stream<'a>, buffers: BufferPool<u8>) -> Self {
-        Self { stream, buffers, held: Vec::new(), is_fresh: true, is_dry: false, end: None }
+        Self { stream, buffers, held: Vec::new(), is_fresh: true, would_block: false, end: None }
     }
 
     /// Reads at least the preamble into `held`.
@@ -176,7 +176,7 @@ impl<'a> Streamed<'a> {
         }
     }
 
-    fn damage(&mut self) -> Option<InputError> {
+    fn drain_and_check(&mut self) -> Option<InputError> {
         let max_len = if self.stream.has_checksum() { MAX_DRAINED } else { 0 };
         io::copy(&mut (&mut self.stream).take(max_len), &mut io::sink()).err().map(Into::into)
     }
@@ -188,12 +188,12 @@ impl<'a> Streamed<'a> {
         let space = &mut buffer.data[..held + block_bytes];
         space[..held].copy_from_slice(&self.held);
         // A writer that has sent a case may wait for its answer before it sends more.
-        let answers_first = std::mem::take(&mut self.is_fresh) && self.is_dry;
+        let answers_first = std::mem::take(&mut self.is_fresh) && self.would_block;
         let filled = held + if answers_first { 0 } else { self.fill(&mut space[held..]) };
         let end = self.end.take();
         let len = match end {
             Some(Ok(())) => filled,
-            _ => scan::settled_len(&space[..filled]),
+            _ => scan::last_safe_cut(&space[..filled]),
         };
         self.held.clear();
         self.held.extend_from_slice(&space[len..filled]);
@@ -210,8 +210,8 @@ impl<'a> Streamed<'a> {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => self.end = Some(Err(error)),
             }
-            self.is_dry = self.end.is_none() && self.stream.is_dry();
-            if self.is_dry {
+            self.would_block = self.end.is_none() && self.stream.would_block();
+            if self.would_block {
                 break;
             }
         }

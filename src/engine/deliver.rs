@@ -26,10 +26,10 @@ impl<I> InputState<I> {
 }
 
 /// What one job hands back.
-pub type Messages<D> = Vec<Message<D>>;
+pub type InputEvents<D> = Vec<InputEvent<D>>;
 
 /// News of one input.
-pub enum Message<D: Collector> {
+pub enum InputEvent<D: Collector> {
     /// It could not be opened.
     Failed(Arc<InputState<D::Input>>, InputError),
     /// The results of some of its blocks. If they end in an error, a `Closed` follows.
@@ -38,7 +38,7 @@ pub enum Message<D: Collector> {
     Closed(Arc<InputState<D::Input>>, Option<InputError>),
 }
 
-impl<D: Collector> Message<D> {
+impl<D: Collector> InputEvent<D> {
     pub fn bytes_held(&self) -> usize {
         match self {
             Self::Results(_, results) => size_of::<Self>() + D::bytes_held(&results.output),
@@ -47,7 +47,7 @@ impl<D: Collector> Message<D> {
     }
 }
 
-/// Takes the messages in order.
+/// Takes the events in order.
 ///
 /// Damage to compressed data garbles the text long before the checksum at its end reveals it. So an
 /// error in the text is held back until the input is closed, and any damage is reported instead.
@@ -63,14 +63,14 @@ impl<D: Collector> Deliverer<D> {
 
     pub fn deliver<E>(
         &mut self,
-        message: Message<D>,
+        event: InputEvent<D>,
         sink: &mut impl FnMut(Delivery<'_, D>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (state, Results { output, work, end }) = match message {
-            Message::Failed(state, error) => (state, Results::failure(error)),
+        let (state, Results { output, work, end }) = match event {
+            InputEvent::Failed(state, error) => (state, Results::failure(error)),
             // These blocks were already under way when an earlier one failed.
-            Message::Results(state, _) if state.has_ended() => return Ok(()),
-            Message::Results(state, results) => {
+            InputEvent::Results(state, _) if state.has_ended() => return Ok(()),
+            InputEvent::Results(state, results) => {
                 state.has_ended.store(results.end.is_some(), Ordering::Relaxed);
                 if matches!(results.end, Some(Err(_))) {
                     self.held = Some(results);
@@ -78,7 +78,7 @@ impl<D: Collector> Deliverer<D> {
                 }
                 (state, results)
             }
-            Message::Closed(state, damage) => {
+            InputEvent::Closed(state, damage) => {
                 let Some(results) = self.held.take() else { return Ok(()) };
                 (state, Results { end: damage.map(Err).or(results.end), ..results })
             }

@@ -6,11 +6,11 @@ use std::{fmt, io};
 
 use super::Engine;
 use super::collector::Collector;
-use super::deliver::{InputState, Message, Messages};
-use super::job::{Job, Results};
+use super::deliver::{InputEvent, InputEvents, InputState};
+use super::job::{BlockJob, Results};
 use super::sequential::{SequentialJob, SmallInput};
 use crate::input::Source;
-use crate::support::workers::{Flush, Window};
+use crate::support::workers::{Flush, OrderedJobs};
 use crate::testset::{Found, TestFile, TestSet};
 
 /// Each input counts towards a job's size as this many bytes more than it has.
@@ -20,17 +20,18 @@ const COMPRESSED_OVERHEAD_BYTES: usize = 16 << 10;
 /// An input in memory of up to this many blocks is small. That is a full-size test, on which a
 /// second thread would spend more on fresh pages than it saves.
 const MAX_SMALL_BLOCKS: usize = 10;
-/// A compressed input of up to this many bytes is small, so several are unpacked side by side. A
-/// larger one is unpacked on the caller's thread, and solved on all the others.
+/// A compressed input that unpacks to at most about this many bytes is small, so several are unpacked
+/// side by side. A larger one is unpacked on the caller's thread, and solved on all the others. So is
+/// a set's only file, which arrives here as a stream.
 const MAX_SMALL_COMPRESSED_BYTES: u64 = 32 << 20;
-/// The range of bytes that stands for all of an input.
+/// The `part` of an input that is not divided among shards.
 const WHOLE: Range<u64> = 0..u64::MAX;
 
 /// Takes the inputs of [`Engine::run`], in the order in which their results are to come.
 pub struct Feed<'a, 'w, 'env, D: Collector, E> {
     engine: &'env Engine,
     collector: &'env D,
-    window: &'a mut Window<'w, 'env, Messages<D>, E>,
+    window: &'a mut OrderedJobs<'w, 'env, InputEvents<D>, E>,
     /// Small inputs that will share the next job, and their bytes.
     small: Vec<(Arc<InputState<D::Input>>, SmallInput<'env>)>,
     small_bytes: usize,
@@ -40,7 +41,7 @@ impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
     pub(super) fn new(
         engine: &'env Engine,
         collector: &'env D,
-        window: &'a mut Window<'w, 'env, Messages<D>, E>,
+        window: &'a mut OrderedJobs<'w, 'env, InputEvents<D>, E>,
     ) -> Self {
         Self { engine, collector, window, small: Vec::new(), small_bytes: 0 }
     }
@@ -86,10 +87,10 @@ impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
         tests.walk_inputs(|found| match found {
             Found::Pause => self.deliver_all(),
             found => match found.into_input() {
-                Some((ref member @ TestFile { part: Some(ref part), .. }, Ok(source))) => {
-                    self.push_blocks(InputState::new(label(member.clone())), source, part.clone())
+                Some((ref file @ TestFile { part: Some(ref part), .. }, Ok(source))) => {
+                    self.push_blocks(InputState::new(label(file.clone())), source, part.clone())
                 }
-                Some((member, source)) => self.push(label(member), source),
+                Some((file, source)) => self.push(label(file), source),
                 None => Ok(()),
             },
         })
@@ -102,7 +103,7 @@ impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
     /// The sink's error.
     pub fn deliver_all(&mut self) -> Result<(), E> {
         let job = self.take_small_job();
-        self.window.finish_with(job)
+        self.window.run_and_deliver(job)
     }
 
     fn push_small(
@@ -134,7 +135,7 @@ impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
 
     fn take_small_job(
         &mut self,
-    ) -> impl FnOnce(Flush<'_, Messages<D>>) -> Messages<D> + Send + use<'env, 'a, 'w, D, E> + 'env
+    ) -> impl FnOnce(Flush<'_, InputEvents<D>>) -> InputEvents<D> + Send + use<'env, 'a, 'w, D, E> + 'env
     {
         let (engine, collector, inputs) =
             (self.engine, self.collector, std::mem::take(&mut self.small));
@@ -156,7 +157,7 @@ impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
         let (engine, collector) = (self.engine, self.collector);
         match &source {
             // Whoever writes this input may be waiting for the answers to the earlier ones.
-            Source::Stream(stream) if stream.is_dry() => self.deliver_all()?,
+            Source::Stream(stream) if stream.would_block() => self.deliver_all()?,
             _ => self.submit_small()?,
         }
         let (game, splitter, mut blocks) = match engine.open(collector, &state.input, source) {
@@ -177,7 +178,7 @@ impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
                 (std::mem::replace(&mut from_previous, from_this), state.clone());
             let job = move || {
                 let mut results = Results::default();
-                let job = Job { only_counts, ..engine.job(game, collector, &state.input) };
+                let job = BlockJob { only_counts, ..engine.job(game, collector, &state.input) };
                 let await_splitter = || from_previous.recv().ok();
                 let pass_splitter = |splitter| drop(to_next.send(splitter));
                 job.run(
@@ -188,15 +189,15 @@ impl<'a, 'w, 'env, D: Collector, E> Feed<'a, 'w, 'env, D, E> {
                     &mut results,
                 );
                 results.end = results.end.or(is_last.then_some(Ok(game)));
-                vec![Message::Results(state, results)]
+                vec![InputEvent::Results(state, results)]
             };
-            if blocks.is_dry() || (is_first && is_last) {
-                self.window.finish_with(|_| job())?;
+            if blocks.would_block() || (is_first && is_last) {
+                self.window.run_and_deliver(|_| job())?;
             } else {
-                self.window.submit_short(job)?;
+                self.window.submit_light(job)?;
             }
         }
-        self.window.submit_result(vec![Message::Closed(state, blocks.damage())])
+        self.window.submit_result(vec![InputEvent::Closed(state, blocks.drain_and_check())])
     }
 }
 

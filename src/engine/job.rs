@@ -1,6 +1,7 @@
 //! What a worker does with a block: scan it, wait its turn to split it, and solve its cases.
 //!
-//! One thread takes a block through all three, so its numbers never leave that core's cache.
+//! One thread takes a block through all three, so a case that lies within one block stays in that
+//! core's cache.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -18,11 +19,11 @@ use crate::support::nimber::Nimber;
 
 thread_local! {
     /// Kept from block to block, to spare the allocations.
-    static ANSWERS: Cell<Answers> = Cell::default();
+    static SOLVE_BUFFERS: Cell<SolveBuffers> = Cell::default();
 }
 
 #[derive(Default)]
-struct Answers {
+struct SolveBuffers {
     values: Vec<Nimber>,
     moves: Vec<Option<Move>>,
 }
@@ -43,7 +44,7 @@ impl<O: Default> Results<O> {
 }
 
 /// What is needed to work on a block of an input.
-pub struct Job<'a, D: Collector> {
+pub struct BlockJob<'a, D: Collector> {
     pub game: &'static dyn Game,
     pub method: Method,
     pub collector: &'a D,
@@ -53,7 +54,7 @@ pub struct Job<'a, D: Collector> {
     pub only_counts: bool,
 }
 
-impl<D: Collector> Job<'_, D> {
+impl<D: Collector> BlockJob<'_, D> {
     /// Scans, splits and solves a block, and adds what comes of it to `results`.
     ///
     /// If the previous block has been split already, `splitter` is at hand, and a long case is then
@@ -76,23 +77,23 @@ impl<D: Collector> Job<'_, D> {
             Err(error) => return results.end = Some(Err(error)),
         };
         self.collector.watch(self.input, Text::Block(&scanned.text));
-        let (mut split, end) = timed(&mut results.work.split, || match splitter.split(scanned) {
-            (split, ControlFlow::Break(end)) => (split, Some(end)),
-            (split, ControlFlow::Continue(splitter)) => {
+        let (mut cases, end) = timed(&mut results.work.split, || match splitter.split(scanned) {
+            (cases, ControlFlow::Break(end)) => (cases, Some(end)),
+            (cases, ControlFlow::Continue(splitter)) => {
                 pass_splitter(splitter);
-                (split, None)
+                (cases, None)
             }
         });
-        let mut answers = ANSWERS.take();
+        let mut buffers = SOLVE_BUFFERS.take();
         let solved = match self.only_counts {
             true => Ok(()),
             false => with_solver(self.game, |solver| {
-                self.solve(&mut split, solver, &mut answers, results)
+                self.solve(&mut cases, solver, &mut buffers, results)
             }),
         };
-        ANSWERS.set(answers);
+        SOLVE_BUFFERS.set(buffers);
         // Dropping the block may release mapped pages, which is part of the cost of reading them.
-        timed(&mut results.work.scan, || drop(split));
+        timed(&mut results.work.scan, || drop(cases));
         // A bad case comes before whatever the splitter found at the block's end.
         let end = if solved.is_err() { Some(solved) } else { end };
         results.end = end.map(|end| end.map(|()| self.game));
@@ -103,7 +104,7 @@ impl<D: Collector> Job<'_, D> {
         block: Block<'env>,
         splitter: Option<&mut Splitter<'env>>,
     ) -> Result<Scanned<'env>, InputError> {
-        let (text, end) = block.open();
+        let (text, end) = block.into_trimmed();
         let (room, mut scan) = (scan::capacity(text.len()), scan::Scan::default());
         let write = |room: &mut [u32]| {
             scan = scan::scan(&text, room);
@@ -126,7 +127,7 @@ impl<D: Collector> Job<'_, D> {
         &self,
         cases: &mut BlockCases<'_>,
         solver: &mut dyn Solver,
-        Answers { values, moves }: &mut Answers,
+        SolveBuffers { values, moves }: &mut SolveBuffers,
         results: &mut Results<D::Output>,
     ) -> Result<(), InputError> {
         let &mut BlockCases { start, ref mut straddling, ref inner, ref recent_text } = cases;

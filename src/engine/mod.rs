@@ -35,8 +35,8 @@ use crate::input::Source;
 use crate::support::memory::BufferPool;
 use crate::support::workers::Workers;
 use blocks::Blocks;
-use deliver::{Deliverer, Message, Messages};
-use job::Job;
+use deliver::{Deliverer, InputEvent, InputEvents};
+use job::BlockJob;
 use split::Splitter;
 
 /// How the engine reads and solves.
@@ -101,10 +101,10 @@ impl Engine {
         mut sink: impl FnMut(Delivery<'_, D>) -> Result<(), E>,
         inputs: impl FnOnce(&mut Feed<'_, '_, 'env, D, E>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let bytes_held = |messages: &Messages<D>| messages.iter().map(Message::bytes_held).sum();
+        let bytes_held = |events: &InputEvents<D>| events.iter().map(InputEvent::bytes_held).sum();
         let mut deliverer = Deliverer::new();
-        let deliver = |messages: Messages<D>| {
-            messages.into_iter().try_for_each(|message| deliverer.deliver(message, &mut sink))
+        let deliver = |events: InputEvents<D>| {
+            events.into_iter().try_for_each(|event| deliverer.deliver(event, &mut sink))
         };
         let end = self.workers.in_order(bytes_held, deliver, |window| {
             let mut feed = Feed::new(self, collector, window);
@@ -138,8 +138,8 @@ impl Engine {
         game: &'static dyn Game,
         collector: &'a D,
         input: &'a D::Input,
-    ) -> Job<'a, D> {
+    ) -> BlockJob<'a, D> {
         let (method, number_buffers) = (self.options.method, &self.number_buffers);
-        Job { game, method, collector, input, number_buffers, only_counts: false }
+        BlockJob { game, method, collector, input, number_buffers, only_counts: false }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::collector::Collector;
-use super::deliver::{InputState, Message, Messages};
+use super::deliver::{InputEvent, InputEvents, InputState};
 use super::job::{Results, timed};
 use crate::error::InputError;
 use crate::input::{Bytes, Compressed, Source};
@@ -29,9 +29,9 @@ pub enum SmallInput<'env> {
 pub struct SequentialJob<'a, D: Collector> {
     engine: &'a Engine,
     collector: &'a D,
-    flush: Flush<'a, Messages<D>>,
+    flush: Flush<'a, InputEvents<D>>,
     /// What has not been handed over yet, and the bytes that it holds.
-    messages: Messages<D>,
+    events: InputEvents<D>,
     held_bytes: usize,
 }
 
@@ -40,13 +40,13 @@ impl<'a, D: Collector> SequentialJob<'a, D> {
         engine: &'a Engine,
         collector: &'a D,
         inputs: Vec<(Arc<InputState<D::Input>>, SmallInput<'_>)>,
-        flush: Flush<'a, Messages<D>>,
-    ) -> Messages<D> {
-        let messages = Vec::with_capacity(inputs.len());
-        let mut job = Self { engine, collector, flush, messages, held_bytes: 0 };
+        flush: Flush<'a, InputEvents<D>>,
+    ) -> InputEvents<D> {
+        let events = Vec::with_capacity(inputs.len());
+        let mut job = Self { engine, collector, flush, events, held_bytes: 0 };
         // After a break nobody takes the results, so it does not matter which they are.
         _ = inputs.into_iter().try_for_each(|(state, input)| job.solve(state, input));
-        job.messages
+        job.events
     }
 
     fn solve(
@@ -66,31 +66,31 @@ impl<'a, D: Collector> SequentialJob<'a, D> {
         };
         let (game, splitter, mut blocks) = match opened {
             Ok(opened) => opened,
-            Err(error) => return self.add(Message::Failed(state, error)),
+            Err(error) => return self.add(InputEvent::Failed(state, error)),
         };
         let (job, mut next) = (engine.job(game, collector, &state.input), Some(splitter));
         while results.end.is_none() {
             if self.held_bytes + D::bytes_held(&results.output) > MAX_HELD_BYTES {
-                self.add(Message::Results(state.clone(), std::mem::take(&mut results)))?;
+                self.add(InputEvent::Results(state.clone(), std::mem::take(&mut results)))?;
             }
             let block = timed(&mut results.work.unpack, || blocks.next());
             job.run(block, next.take(), || None, |splitter| next = Some(splitter), &mut results);
         }
         let has_failed = matches!(results.end, Some(Err(_)));
-        self.add(Message::Results(state.clone(), results))?;
+        self.add(InputEvent::Results(state.clone(), results))?;
         match has_failed {
-            true => self.add(Message::Closed(state, blocks.damage())),
+            true => self.add(InputEvent::Closed(state, blocks.drain_and_check())),
             false => ControlFlow::Continue(()),
         }
     }
 
-    fn add(&mut self, message: Message<D>) -> ControlFlow<()> {
-        self.held_bytes += message.bytes_held();
-        self.messages.push(message);
+    fn add(&mut self, event: InputEvent<D>) -> ControlFlow<()> {
+        self.held_bytes += event.bytes_held();
+        self.events.push(event);
         if self.held_bytes <= MAX_HELD_BYTES {
             return ControlFlow::Continue(());
         }
         self.held_bytes = 0;
-        (self.flush)(std::mem::take(&mut self.messages))
+        (self.flush)(std::mem::take(&mut self.events))
     }
 }

@@ -42,9 +42,9 @@ impl Preamble {
         let is_whole = is_whole && !is_long;
         // The last word may go on in bytes that have not come yet, unless a line end follows it.
         let is_settled = is_whole || matches!(text, [.., b'\n' | b'\r']);
-        let text = if is_settled { text } else { &text[..scan::settled_len(text)] };
-        let mut lines = Lines { tokens: Tokens::new(text), line: 1, is_whole };
-        match lines.preamble(games) {
+        let text = if is_settled { text } else { &text[..scan::last_safe_cut(text)] };
+        let mut reader = PreambleReader { tokens: Tokens::new(text), line: 1, is_whole };
+        match reader.preamble(games) {
             Ok(preamble) => Ok(Some(preamble)),
             Err(Stop::NeedsMore) if is_long => Err(TestFault::LongPreamble(MAX_PREAMBLE_MB).into()),
             Err(Stop::NeedsMore) => Ok(None),
@@ -70,38 +70,40 @@ enum Stop {
 
 /// A line that holds numbers.
 struct Line {
-    number: u64,
+    line_number: u64,
     /// Where its first word starts and ends.
     first_word: [usize; 2],
     first_value: u32,
-    count: usize,
+    numbers_on_line: usize,
     /// Whether the end of the input may have taken numbers from it.
     is_cut: bool,
 }
 
-struct Lines<'a> {
+struct PreambleReader<'a> {
     tokens: Tokens<'a>,
     line: u64,
     is_whole: bool,
 }
 
-impl Lines<'_> {
+impl PreambleReader<'_> {
     fn preamble(&mut self, games: &[&'static dyn Game]) -> Result<Preamble, Stop> {
         let first = self.next(true)?.ok_or(Stop::Failed(TestFault::NoCase.into()))?;
         let game = match *games {
             [only] => only,
             _ => self.detect(&first, games)?,
         };
-        let is_counted = game.spec().case_count == CaseCount::Required || first.is_count();
-        let odd_line = OddLine { line: first.number, found: first.count as u64, expected: 1 };
+        let is_counted = game.spec().case_count == CaseCount::Required || first.is_case_count();
+        let odd_line =
+            OddLine { line: first.line_number, found: first.numbers_on_line as u64, expected: 1 };
         Ok(Preamble {
             game,
             declared: is_counted.then_some(first.first_value.into()),
             lead: first.first_word[0],
             len: first.first_word[usize::from(is_counted)],
-            line: first.number,
-            odd_line: (is_counted && (2..=2 * game.spec().item.len()).contains(&first.count))
-                .then_some(odd_line),
+            line: first.line_number,
+            odd_line: (is_counted
+                && (2..=2 * game.spec().item.len()).contains(&first.numbers_on_line))
+            .then_some(odd_line),
         })
     }
 
@@ -110,10 +112,11 @@ impl Lines<'_> {
         first: &Line,
         games: &[&'static dyn Game],
     ) -> Result<&'static dyn Game, Stop> {
-        let second = if first.is_count() { self.next(false)? } else { None };
-        let header = if first.is_count() { second.as_ref() } else { Some(first) };
-        let may_start = |spec: &Spec| first.is_count() || spec.case_count == CaseCount::Optional;
-        let count = header.map_or(0, |header| header.count);
+        let second = if first.is_case_count() { self.next(false)? } else { None };
+        let header = if first.is_case_count() { second.as_ref() } else { Some(first) };
+        let may_start =
+            |spec: &Spec| first.is_case_count() || spec.case_count == CaseCount::Optional;
+        let count = header.map_or(0, |header| header.numbers_on_line);
         let candidates = || games.iter().copied().filter(|game| may_start(game.spec()));
         let exact = candidates().find(|game| game.spec().header.len() == count);
         // If the input ends inside its first header, any game with a longer one will do: the
@@ -125,7 +128,7 @@ impl Lines<'_> {
             let at_least = if count == LONG_LINE { "at least " } else { "" };
             let count = Counted(count as u64, "number");
             let reason = format!("no game starts with such a line, of {at_least}{count}");
-            failure(header.number, TestFault::UnclearGame(reason))
+            failure(header.line_number, TestFault::UnclearGame(reason))
         })
     }
 
@@ -152,14 +155,19 @@ impl Lines<'_> {
                 self.tokens.skip_line();
                 continue;
             }
-            let first_value = scan::number(word).map_err(|word| bad_word(self.line, word))?;
+            let value = scan::number(word).map_err(|word| bad_word(self.line, word))?;
             let end = self.tokens.offset();
             let first_word = [end - word.len(), end];
-            let start =
-                Line { number: self.line, first_word, first_value, count: 0, is_cut: false };
+            let start = Line {
+                line_number: self.line,
+                first_word,
+                first_value: value,
+                numbers_on_line: 0,
+                is_cut: false,
+            };
             let line = found.get_or_insert(start);
-            line.count += 1;
-            if line.count == LONG_LINE {
+            line.numbers_on_line += 1;
+            if line.numbers_on_line == LONG_LINE {
                 return Ok(found);
             }
         }
@@ -171,8 +179,8 @@ impl Lines<'_> {
 }
 
 impl Line {
-    fn is_count(&self) -> bool {
-        self.count == 1
+    fn is_case_count(&self) -> bool {
+        self.numbers_on_line == 1
     }
 }
 

@@ -1,4 +1,4 @@
-//! Each thread's own solvers, and so its one trie arena and its one segment tree.
+//! Each thread's own solvers, which keep their buffers, such as the trie arena and the segment tree.
 
 use std::cell::RefCell;
 

@@ -65,9 +65,9 @@ impl Sorter {
         keys: impl Fn(&T) -> [u32; 2],
         scratch: &mut ScratchBuf<u64>,
     ) -> Result<&[Entry], OutOfMemory> {
-        let entries = self.entries.any(2 * items.len())?;
-        let scratch: &mut [Entry] = bytemuck::cast_slice_mut(scratch.any(entries.len())?);
-        let counts = &mut self.counts.any(1)?[0];
+        let entries = self.entries.dirty(2 * items.len())?;
+        let scratch: &mut [Entry] = bytemuck::cast_slice_mut(scratch.dirty(entries.len())?);
+        let counts = &mut self.counts.dirty(1)?[0];
         let pairs = items.iter().enumerate().map(|(at, item)| {
             let [first, second] = keys(item);
             [Entry::new(first, 2 * at), Entry::new(second, 2 * at + 1)]

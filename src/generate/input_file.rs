@@ -135,7 +135,7 @@ impl InputFile {
                 let is_memory_full =
                     size > HUGE_CASE_SIZE && end % MAX_SIZE_IN_FLIGHT.div_ceil(size) == 0;
                 if end == self.cases || is_memory_full {
-                    window.finish_with(move |_| work())?;
+                    window.run_and_deliver(move |_| work())?;
                 } else {
                     window.submit(work)?;
                 }

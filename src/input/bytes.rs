@@ -29,12 +29,12 @@ enum Owner<'a> {
 #[derive(Debug)]
 struct Mapping {
     map: Mmap,
-    origin: Origin,
+    origin: MappedFile,
 }
 
 /// How to find a mapped file again, to learn whether it has shrunk.
 #[derive(Debug)]
-pub(super) enum Origin {
+pub(super) enum MappedFile {
     /// Hundreds of files may be mapped at once, so they must not each hold a descriptor.
     Path(PathBuf, FileId),
     /// Standard input has no path.
@@ -43,7 +43,7 @@ pub(super) enum Origin {
     Private,
 }
 
-impl Origin {
+impl MappedFile {
     /// The file's length now, or `None` if it has been renamed or replaced, which harms no mapping.
     fn current_len(&self) -> Option<u64> {
         let metadata = match self {
@@ -89,7 +89,7 @@ impl<'a> Bytes<'a> {
 
     /// Maps a whole file. The mapping is private because FUSE refuses shared ones under `direct_io`.
     #[expect(unsafe_code, reason = "no mapping is safe from other processes")]
-    pub(super) fn map(file: &File, origin: Origin) -> io::Result<Self> {
+    pub(super) fn map(file: &File, origin: MappedFile) -> io::Result<Self> {
         // SAFETY: the map is never written, and this crate does not change its inputs. Another
         // process may, which no reader of mapped files can rule out. No unchecked access depends on
         // the bytes, so the harm ends at wrong numbers, or at the SIGBUS of a truncation.

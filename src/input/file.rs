@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::bytes::Origin;
+use super::bytes::MappedFile;
 use super::{Bytes, FileId, Source, Stream};
 
 /// A smaller file is cheaper to copy than to map.
@@ -55,8 +55,8 @@ impl Source<'_, '_> {
             }
             _ => {
                 let origin = match path {
-                    Some(path) => Origin::Path(path.into(), FileId::new(path, &metadata)),
-                    None => Origin::Open(file.try_clone()?),
+                    Some(path) => MappedFile::Path(path.into(), FileId::new(path, &metadata)),
+                    None => MappedFile::Open(file.try_clone()?),
                 };
                 let Ok(bytes) = Bytes::map(&file, origin) else {
                     return Ok(Self::Stream(Stream::new(file)));
@@ -78,12 +78,12 @@ fn pipe<'a>(file: File) -> Stream<'a> {
     #[cfg(target_os = "linux")]
     rustix::pipe::fcntl_setpipe_size(&file, 1 << 20).ok();
     let file = Arc::new(file);
-    Stream::live(file.clone(), move || is_dry(&file))
+    Stream::live(file.clone(), move || would_block(&file))
 }
 
 /// Whether nothing arrives within a moment: long enough for a busy writer, too short to notice.
 #[cfg(unix)]
-fn is_dry(file: &File) -> bool {
+fn would_block(file: &File) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
     let moment = Timespec { tv_sec: 0, tv_nsec: 2_000_000 };
@@ -91,6 +91,6 @@ fn is_dry(file: &File) -> bool {
 }
 
 #[cfg(not(unix))]
-fn is_dry(_: &File) -> bool {
+fn would_block(_: &File) -> bool {
     true
 }

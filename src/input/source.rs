@@ -126,7 +126,7 @@ impl fmt::Debug for Compressed {
 /// A reader, and a way to tell whether its next read would wait for a writer.
 pub struct Stream<'a> {
     reader: Box<dyn Read + 'a>,
-    is_dry: Rc<dyn Fn() -> bool + 'a>,
+    would_block: Rc<dyn Fn() -> bool + 'a>,
     has_checksum: bool,
 }
 
@@ -136,10 +136,10 @@ impl<'a> Stream<'a> {
         Self::live(reader, || false)
     }
 
-    /// A stream that someone is still writing. While `is_dry` says that a read would wait, the
+    /// A stream that someone is still writing. While `would_block` says that a read would wait, the
     /// engine first answers every case that has arrived.
-    pub fn live(reader: impl Read + 'a, is_dry: impl Fn() -> bool + 'a) -> Self {
-        Self { reader: Box::new(reader), is_dry: Rc::new(is_dry), has_checksum: false }
+    pub fn live(reader: impl Read + 'a, would_block: impl Fn() -> bool + 'a) -> Self {
+        Self { reader: Box::new(reader), would_block: Rc::new(would_block), has_checksum: false }
     }
 
     /// This stream, read through `wrap`.
@@ -148,13 +148,13 @@ impl<'a> Stream<'a> {
     }
 
     /// Whether the next read may wait for the writer.
-    pub fn is_dry(&self) -> bool {
-        (self.is_dry)()
+    pub fn would_block(&self) -> bool {
+        (self.would_block)()
     }
 
-    /// [`is_dry`](Self::is_dry), for when the stream itself has been handed on.
+    /// [`would_block`](Self::would_block), for when the stream itself has been handed on.
     pub(crate) fn probe(&self) -> Rc<dyn Fn() -> bool + 'a> {
-        self.is_dry.clone()
+        self.would_block.clone()
     }
 
     /// Marks a stream that fails at its end, and from then on, if its data was damaged.

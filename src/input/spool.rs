@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-use super::bytes::Origin;
+use super::bytes::MappedFile;
 use super::{Bytes, Source};
 
 /// More bytes than this go to a file.
@@ -31,7 +31,7 @@ impl Spool {
     /// If the temporary file fails.
     pub fn finish(self) -> io::Result<Bytes<'static>> {
         let Some(file) = self.file else { return Ok(self.memory.into()) };
-        let map = || Bytes::map(&file.into_inner()?, Origin::Private);
+        let map = || Bytes::map(&file.into_inner()?, MappedFile::Private);
         map().map_err(explain)
     }
 

@@ -58,7 +58,7 @@ pub struct Outputs {
     /// The tests that the job reads.
     tests: Option<TestSet>,
     /// Their files, which are listed only when that matters.
-    test_files: OnceCell<FilesOnDisk>,
+    paths_to_hide: OnceCell<FilesOnDisk>,
     /// The other files that the job reads.
     other_files: HashSet<FileId>,
     /// The name and the kind of each output that the user has named, by its destination.
@@ -69,7 +69,7 @@ pub struct Outputs {
 
 impl Outputs {
     /// The outputs of a job that reads `tests`.
-    pub fn beside(tests: &TestSet) -> Self {
+    pub fn protecting(tests: &TestSet) -> Self {
         Self { tests: Some(tests.clone()), ..Self::default() }
     }
 
@@ -204,22 +204,22 @@ impl Outputs {
         let id = FileId::new(path, metadata);
         let holds_tests = matches!(content, Some(Content::Case | Content::Archive(_)));
         self.other_files.contains(&id)
-            || self.test_files().is_some_and(|files| {
+            || self.paths_to_hide().is_some_and(|files| {
                 files.inputs.contains(&id)
                     || (kind != Kind::Answers && files.answers.contains(&id))
                     || (holds_tests && files.others.contains(&id))
             })
     }
 
-    fn test_files(&self) -> Option<&FilesOnDisk> {
+    fn paths_to_hide(&self) -> Option<&FilesOnDisk> {
         let tests = self.tests.as_ref()?;
-        Some(self.test_files.get_or_init(|| tests.files_on_disk()))
+        Some(self.paths_to_hide.get_or_init(|| tests.files_on_disk()))
     }
 
     /// Shards agree on their parts only if each sees the same files.
     fn check_outside_shards(&self, path: &Path) -> Result<(), Error> {
         let folder = resolve(path).parent().and_then(FileId::of);
-        match folder.zip(self.test_files()) {
+        match folder.zip(self.paths_to_hide()) {
             Some((folder, files)) if files.folders.contains(&folder) => {
                 Err(refused(path, Refusal::InShardedFolder))
             }

@@ -6,8 +6,8 @@ use crate::error::InputError;
 /// How many wrong words are listed. The rest are only counted.
 const MAX_LISTED: usize = 10;
 /// How much of a wrong word is kept, and how much of its line.
-const MAX_WORD_LEN: usize = 40;
-const MAX_LINE_LEN: usize = 200;
+const WORD_EXCERPT_LEN: usize = 40;
+const LINE_EXCERPT_LEN: usize = 200;
 
 /// How an output differs from the answer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,9 +33,9 @@ pub struct Mismatch {
 
 /// The checker of most judges: any blanks may separate the words, and each word must be exact.
 #[derive(Clone, Copy, Debug)]
-pub struct Tokens;
+pub struct WordChecker;
 
-impl Checker for Tokens {
+impl Checker for WordChecker {
     fn check(&self, _: &[u8], answer: &Answer, output: &Answer) -> Result<Comparison, InputError> {
         let mut comparison = Comparison::default();
         if answer.is_same_as(output) {
@@ -49,10 +49,10 @@ impl Checker for Tokens {
                 if comparison.mismatches.len() < MAX_LISTED || expected.is_none() {
                     comparison.mismatches.push(Mismatch {
                         case,
-                        expected: expected.map(|word| start_of(word.text, MAX_WORD_LEN)),
-                        found: found.map(|word| start_of(word.text, MAX_WORD_LEN)),
+                        expected: expected.map(|word| start_of(word.text, WORD_EXCERPT_LEN)),
+                        found: found.map(|word| start_of(word.text, WORD_EXCERPT_LEN)),
                         stray_line: stray
-                            .map(|word| start_of(word.line.trim_ascii(), MAX_LINE_LEN)),
+                            .map(|word| start_of(word.line.trim_ascii(), LINE_EXCERPT_LEN)),
                     });
                 } else {
                     comparison.unlisted += 1;

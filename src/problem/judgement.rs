@@ -49,7 +49,7 @@ impl Problem {
     ///
     /// # Errors
     ///
-    /// If it cannot be run or becomes unwanted, or an answer that it misses is not confirmed.
+    /// If it cannot be run or becomes unwanted, or an answer that it misses is contradicted by a second method.
     pub fn judge(
         &self,
         test: &Test,
@@ -67,7 +67,7 @@ impl Problem {
             }
         };
         let evidence = match &mismatch {
-            Some(mismatch) => self.reference.evidence(test, mismatch.case)?,
+            Some(mismatch) => self.reference.confirm_answer(test, mismatch.case)?,
             None => None,
         };
         let failure = run.failure.or(mismatch.as_ref().map(|_| Verdict::WrongAnswer));

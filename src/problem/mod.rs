@@ -27,7 +27,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use answer::Answer;
-pub use checker::{Comparison, Mismatch, Tokens};
+pub use checker::{Comparison, Mismatch, WordChecker};
 #[cfg(unix)]
 pub use judgement::{Error, Judgement};
 pub use parts::{Checker, Coverage, Evidence, Generator, Reference, Test, Validator};
@@ -59,7 +59,7 @@ impl Problem {
         Self {
             validator: None,
             reference,
-            checker: Arc::new(Tokens),
+            checker: Arc::new(WordChecker),
             generator: None,
             #[cfg(unix)]
             shrinker: None,

@@ -51,7 +51,7 @@ pub trait Reference: Send + Sync {
     /// # Errors
     ///
     /// If memory runs out.
-    fn split(&self, _test: &Test) -> Result<Option<Vec<Test>>, InputError> {
+    fn per_case_tests(&self, _test: &Test) -> Result<Option<Vec<Test>>, InputError> {
         Ok(None)
     }
 
@@ -60,8 +60,8 @@ pub trait Reference: Send + Sync {
     ///
     /// # Errors
     ///
-    /// If the answer is not confirmed.
-    fn evidence(&self, _test: &Test, _case: u64) -> Result<Option<Evidence>, InputError> {
+    /// If the second way contradicts the answer. A case that is too large for it is let stand.
+    fn confirm_answer(&self, _test: &Test, _case: u64) -> Result<Option<Evidence>, InputError> {
         Ok(None)
     }
 }

@@ -57,8 +57,8 @@ pub(super) fn binary() -> Result<PathBuf, Error> {
 }
 
 fn serve(command: &[OsString]) -> io::Result<()> {
-    let runner = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let mut requests = BufReader::new(&runner);
+    let runner_socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let mut requests = BufReader::new(&runner_socket);
     let setup: Setup = wire::receive_json(&mut requests)?;
     let folder = RunFolder::adopt(setup.folder.into());
     let signals = signal_socket()?;
@@ -71,18 +71,23 @@ fn serve(command: &[OsString]) -> io::Result<()> {
         let request: Request = wire::receive_json(&mut requests)?;
         let confinement = match &confinement {
             Ok(confinement) => confinement.as_ref(),
-            Err(error) => return refuse(&runner, &Reply::CannotConfine(error.to_string())),
+            Err(error) => return refuse(&runner_socket, &Reply::CannotConfine(error.to_string())),
         };
-        let context = Context { runner: &runner, signals: &signals, folder: &folder, confinement };
+        let context = Context {
+            runner_socket: &runner_socket,
+            signals: &signals,
+            folder: &folder,
+            confinement,
+        };
         match start(command, context, request) {
-            Ok(child) => Monitor::new(context, request, child).finish(&mut buffer)?,
-            Err(error) => refuse(&runner, &Reply::CannotStart(error.to_string()))?,
+            Ok(child) => Monitor::new(context, request, child).run_to_end(&mut buffer)?,
+            Err(error) => refuse(&runner_socket, &Reply::CannotStart(error.to_string()))?,
         }
     }
 }
 
-fn refuse(runner: &UnixStream, reply: &Reply) -> io::Result<()> {
-    wire::send(runner, &[&[], &[], &serde_json::to_vec(reply)?])
+fn refuse(runner_socket: &UnixStream, reply: &Reply) -> io::Result<()> {
+    wire::send(runner_socket, &[&[], &[], &serde_json::to_vec(reply)?])
 }
 
 /// Starts the program as the leader of a new process group.
@@ -125,8 +130,8 @@ fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
 /// A socket that gets a byte whenever a child ends, so that one `poll` can wait for everything.
 ///
 /// The same harmless handler takes the signals that ask a process to end. A launcher must survive
-/// `killall grundy`, so that it can kill its program when the runner hangs up. It also takes the
-/// signals that our parent ignores: a program would inherit that, but a handler ends at `exec`.
+/// `killall grundy`, so that it can kill its program when the runner hangs up. SIGPIPE and SIGXFSZ
+/// get it too: an ignored signal stays ignored in the program, while a handled one is reset.
 #[expect(unsafe_code, reason = "signal handlers have no safe interface")]
 fn signal_socket() -> io::Result<UnixStream> {
     use libc::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};

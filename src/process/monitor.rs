@@ -27,7 +27,7 @@ const STDERR_PART: usize = 4 << 10;
 /// What all the runs of a launcher share.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    pub runner: &'a UnixStream,
+    pub runner_socket: &'a UnixStream,
     /// Gets a byte whenever a signal comes, as when a child ends.
     pub signals: &'a UnixStream,
     pub folder: &'a RunFolder,
@@ -81,7 +81,7 @@ impl<'a> Monitor<'a> {
 
     /// Sees the run to its end, and replies to the runner. Even after an error, none of the
     /// program's processes is left.
-    pub fn finish(mut self, buffer: &mut [u8]) -> io::Result<()> {
+    pub fn run_to_end(mut self, buffer: &mut [u8]) -> io::Result<()> {
         let followed = self.follow(buffer);
         let mut reaped = Usage { wall: self.child.started.elapsed(), ..Usage::default() };
         let exit = descendants::kill_all(self.child.pid, &mut reaped)?;
@@ -95,7 +95,7 @@ impl<'a> Monitor<'a> {
 
         let crash = (exit != Exit::Status(0)).then_some(Verdict::RuntimeError);
         let run = Run {
-            failure: self.passed_limit().or(crash),
+            failure: self.exceeded_limit().or(crash),
             exit,
             usage: self.usage,
             limits: self.request.limits,
@@ -107,14 +107,14 @@ impl<'a> Monitor<'a> {
         let reply = serde_json::to_vec(&Reply::Finished { run, is_scratch_empty })?;
         let frames: [&[u8]; 4] = [&self.stdout, &[], &self.stderr.into_bytes(), &reply];
         // An empty frame ends the output, so there must be only one.
-        wire::send(self.context.runner, &frames[usize::from(self.stdout.is_empty())..])
+        wire::send(self.context.runner_socket, &frames[usize::from(self.stdout.is_empty())..])
     }
 
-    /// Waits until the first process ends, without reaping it, or until a limit is passed.
+    /// Waits until the first process ends, without reaping it, or until a limit is exceeded.
     fn follow(&mut self, buffer: &mut [u8]) -> io::Result<()> {
         ioctl_fionbio(&self.child.stdout, true)?;
         ioctl_fionbio(&self.child.stderr, true)?;
-        while self.passed_limit().is_none() {
+        while self.exceeded_limit().is_none() {
             let [hung_up, signalled, stdout, stderr, wants_file] = self.poll()?;
             if hung_up {
                 return Err(io::ErrorKind::ConnectionAborted.into());
@@ -139,13 +139,14 @@ impl<'a> Monitor<'a> {
     /// Waits for at most one sample period, and tells which sources are ready: the runner, the
     /// signals, standard output, standard error, and the program's requests for temporary files.
     fn poll(&self) -> io::Result<[bool; 5]> {
-        let Context { runner, signals, confinement, .. } = self.context;
+        let Context { runner_socket, signals, confinement, .. } = self.context;
         let Child { stdout, stderr, .. } = &self.child;
-        let mut sources: Vec<_> = [runner.as_fd(), signals.as_fd(), stdout.as_fd(), stderr.as_fd()]
-            .into_iter()
-            .chain(confinement.and_then(Confinement::tmpfile_requests))
-            .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
-            .collect();
+        let mut sources: Vec<_> =
+            [runner_socket.as_fd(), signals.as_fd(), stdout.as_fd(), stderr.as_fd()]
+                .into_iter()
+                .chain(confinement.and_then(Confinement::tmpfile_requests))
+                .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
+                .collect();
         let timeout = Timespec { tv_sec: 0, tv_nsec: SAMPLE_PERIOD.subsec_nanos() as _ };
         retry_on_intr(|| poll(&mut sources, Some(&timeout)))?;
         Ok(std::array::from_fn(|at| sources.get(at).is_some_and(|it| !it.revents().is_empty())))
@@ -185,7 +186,7 @@ impl<'a> Monitor<'a> {
         self.stdout.extend_from_slice(&buffer[..room.min(printed as u64) as usize]);
         self.printed += printed as u64;
         if self.stdout.len() > MAX_HELD_OUTPUT {
-            wire::send(self.context.runner, &[&self.stdout])?;
+            wire::send(self.context.runner_socket, &[&self.stdout])?;
             self.stdout.clear();
         }
         let logged = read_ready(&self.child.stderr, buffer)?;
@@ -193,7 +194,7 @@ impl<'a> Monitor<'a> {
         Ok(printed + logged > 0)
     }
 
-    fn passed_limit(&self) -> Option<Verdict> {
+    fn exceeded_limit(&self) -> Option<Verdict> {
         let (limits, usage) = (self.request.limits, self.usage);
         // The time on a core and the time asleep leave out the time spent waiting for a core.
         let own_wall = usage.wall.min(usage.cpu + self.asleep);

@@ -63,7 +63,7 @@ impl Usage {
 /// A finished run, of which no process is left.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
-    /// What is wrong with it whatever it printed: a passed limit or a crash.
+    /// What is wrong with it whatever it printed: an exceeded limit or a crash.
     pub failure: Option<Verdict>,
     /// How its first process ended.
     pub exit: Exit,
@@ -112,7 +112,7 @@ impl fmt::Display for Exit {
     }
 }
 
-/// A judge's verdict. Of two that apply, the lesser counts.
+/// A judge's verdict. If several apply, the one that is listed first counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     /// `OLE`: it printed or wrote too much.

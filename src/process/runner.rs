@@ -68,7 +68,7 @@ impl Runner {
         self.limits
     }
 
-    /// Runs the program to its end, or until it passes a limit.
+    /// Runs the program to its end, or until it exceeds a limit.
     ///
     /// # Errors
     ///

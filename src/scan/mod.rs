@@ -9,7 +9,7 @@ mod tokens;
 mod vector;
 
 pub use padding::Padding;
-pub use tokens::{MAX_WORD_LEN, Token, Tokens, number, settled_len};
+pub use tokens::{MAX_WORD_LEN, Token, Tokens, last_safe_cut, number};
 
 use fearless_simd::dispatch;
 

@@ -95,7 +95,7 @@ fn divides_crlf(text: &[u8], offset: usize) -> bool {
 
 /// Where to cut `text` so that the part before the cut reads the same whatever follows `text`. That
 /// is at its last blank, since the word after that may go on.
-pub fn settled_len(text: &[u8]) -> usize {
+pub fn last_safe_cut(text: &[u8]) -> usize {
     // A blank must turn up within a word's length. The margin allows for one of several bytes.
     let earliest = text.len().saturating_sub(MAX_WORD_LEN + 8);
     match (earliest..text.len()).rfind(|&at| starts_blank(&text[at..])) {

@@ -43,7 +43,7 @@ impl AnswerFiles {
     /// If the folder would be named like an archive.
     pub fn new(suite: &TestSet, folder: PathBuf, force: bool) -> Result<Self, output::Error> {
         Outputs::check_folder(&folder)?;
-        let (tree, outputs) = (AnswerTree::new(suite, folder), Outputs::beside(suite));
+        let (tree, outputs) = (AnswerTree::new(suite, folder), Outputs::protecting(suite));
         Ok(Self { tree, force, current: State::BetweenInputs, outputs, written: 0 })
     }
 

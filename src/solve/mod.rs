@@ -20,7 +20,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// Lines like `records`', but that those of a lone input never have names.
+    /// Formats lines as `records` does, but without names when there is only one input.
     pub fn new(records: Records) -> Self {
         let mut lone = records.clone();
         lone.names = false;

@@ -182,7 +182,7 @@ impl StressTest<'_> {
         if judgement.mismatch.is_some() {
             return judgement.evidence;
         }
-        let of_case = |case| self.problem.reference().evidence(test, case).ok().flatten();
+        let of_case = |case| self.problem.reference().confirm_answer(test, case).ok().flatten();
         of_case(1).filter(|_| of_case(2).is_none())
     }
 }

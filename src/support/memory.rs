@@ -35,7 +35,7 @@ impl<T> Default for ScratchBuf<T> {
 impl<T: Zeroable + Copy> ScratchBuf<T> {
     /// `len` elements of unspecified value.
     #[inline]
-    pub fn any(&mut self, len: usize) -> Result<&mut [T], OutOfMemory> {
+    pub fn dirty(&mut self, len: usize) -> Result<&mut [T], OutOfMemory> {
         if self.0.len() < len {
             self.replace(len)?;
         }
@@ -45,7 +45,7 @@ impl<T: Zeroable + Copy> ScratchBuf<T> {
     /// `len` zeroed elements.
     #[inline]
     pub fn zeroed(&mut self, len: usize) -> Result<&mut [T], OutOfMemory> {
-        let elements = self.any(len)?;
+        let elements = self.dirty(len)?;
         bytemuck::fill_zeroes(elements);
         Ok(elements)
     }
@@ -86,7 +86,7 @@ impl<T: Zeroable + Copy> BufferPool<T> {
     pub fn take(&self, len: usize) -> Result<PooledBuf<T>, OutOfMemory> {
         let idle = self.idle().pop();
         let mut data = idle.unwrap_or_default();
-        data.any(len)?;
+        data.dirty(len)?;
         Ok(PooledBuf { data, pool: self.clone() })
     }
 
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn an_impossible_allocation_is_an_error() {
-        assert_eq!(ScratchBuf::<u64>::default().any(1 << 58), Err(OutOfMemory));
+        assert_eq!(ScratchBuf::<u64>::default().dirty(1 << 58), Err(OutOfMemory));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A thread pool whose results come back in the order that their jobs went in, in bounded memory.
 //!
-//! The caller submits jobs to a [`Window`], and the same thread delivers their results. It does
+//! The caller submits jobs to a window, [`OrderedJobs`], and the same thread delivers their results. It does
 //! that whenever the window is full, so submitting is also what makes the caller wait.
 
 use std::collections::VecDeque;
@@ -17,9 +17,9 @@ use rayon::{ScopeFifo, ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 /// How many jobs are queued for each thread, so that none is idle while the caller is busy.
 const JOBS_PER_THREAD: usize = 4;
-/// The same for short jobs. Waking the caller takes a core from a worker, so with these it sleeps
+/// The same for jobs that hold little memory. Waking the caller takes a core from a worker, so with these it sleeps
 /// until half of them are done.
-const SHORT_JOBS_PER_THREAD: usize = 24;
+const LIGHT_JOBS_PER_THREAD: usize = 24;
 /// The caller never sleeps longer than this, so that results still come as they are ready.
 const MAX_SLEEP: Duration = Duration::from_millis(10);
 /// Bytes of finished results, for each thread, that may wait behind a slow job.
@@ -101,11 +101,11 @@ impl Workers {
         &self,
         bytes_held: fn(&T) -> usize,
         mut sink: impl FnMut(T) -> Result<(), E>,
-        body: impl FnOnce(&mut Window<'_, 'env, T, E>) -> Result<(), E>,
+        body: impl FnOnce(&mut OrderedJobs<'_, 'env, T, E>) -> Result<(), E>,
     ) -> Result<(), E> {
         let run = |scope: Option<&ScopeFifo<'env>>| {
             let (sender, receiver) = crossbeam_channel::unbounded();
-            let mut window = Window {
+            let mut window = OrderedJobs {
                 workers: self,
                 scope,
                 sink: &mut sink,
@@ -204,24 +204,24 @@ impl Workers {
     }
 }
 
-/// The jobs in flight during [`Workers::in_order`].
-pub struct Window<'a, 'env, T, E> {
+/// The window of jobs that are in flight during [`Workers::in_order`].
+pub struct OrderedJobs<'a, 'env, T, E> {
     workers: &'a Workers,
     scope: Option<&'a ScopeFifo<'env>>,
     sink: &'a mut dyn FnMut(T) -> Result<(), E>,
     bytes_held: fn(&T) -> usize,
     /// Each message comes with the number of its job, counted from the window's first.
-    sender: Sender<(usize, Message<T>)>,
-    receiver: Receiver<(usize, Message<T>)>,
+    sender: Sender<(usize, JobReply<T>)>,
+    receiver: Receiver<(usize, JobReply<T>)>,
     shared: Arc<Shared>,
     /// A slot for each undelivered job, the oldest first, which holds the job's latest message.
-    slots: VecDeque<Option<Message<T>>>,
+    slots: VecDeque<Option<JobReply<T>>>,
     delivered: usize,
     waiting_bytes: usize,
 }
 
 /// What a job sends to its window.
-enum Message<T> {
+enum JobReply<T> {
     /// A result ahead of the job's last. The job waits until the sender here is dropped.
     Early(T, Sender<()>),
     Last(thread::Result<T>),
@@ -240,7 +240,7 @@ struct Shared {
     wake_at: AtomicUsize,
 }
 
-impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
+impl<'env, T: Send + 'env, E> OrderedJobs<'_, 'env, T, E> {
     /// Queues a job, after delivering results until there is room for it.
     ///
     /// # Errors
@@ -263,13 +263,13 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
         self.spawn(max_jobs, max_jobs - 1, job)
     }
 
-    /// Like [`submit`](Self::submit), for a job that is soon done and holds little memory.
+    /// Like [`submit`](Self::submit), for a job that holds little memory, so that many may be queued.
     ///
     /// # Errors
     ///
     /// The sink's error.
-    pub fn submit_short(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
-        let max_jobs = self.workers.threads() * SHORT_JOBS_PER_THREAD;
+    pub fn submit_light(&mut self, job: impl FnOnce() -> T + Send + 'env) -> Result<(), E> {
+        let max_jobs = self.workers.threads() * LIGHT_JOBS_PER_THREAD;
         self.spawn(max_jobs, max_jobs / 2, |_| job())
     }
 
@@ -280,7 +280,7 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     /// The sink's error.
     pub fn submit_result(&mut self, result: T) -> Result<(), E> {
         self.slots.push_back(None);
-        self.receive(self.delivered + self.slots.len() - 1, Message::Last(Ok(result)))
+        self.receive(self.delivered + self.slots.len() - 1, JobReply::Last(Ok(result)))
     }
 
     /// Runs a job and delivers every result up to its own. With nothing else in flight it runs on
@@ -289,7 +289,7 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     /// # Errors
     ///
     /// The sink's error.
-    pub fn finish_with(
+    pub fn run_and_deliver(
         &mut self,
         job: impl FnOnce(Flush<'_, T>) -> T + Send + 'env,
     ) -> Result<(), E> {
@@ -369,14 +369,14 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
     }
 
     /// Takes one message, and delivers the results whose turn has come.
-    fn receive(&mut self, number: usize, message: Message<T>) -> Result<(), E> {
+    fn receive(&mut self, number: usize, message: JobReply<T>) -> Result<(), E> {
         self.waiting_bytes += self.bytes_of(&message);
         self.slots[number - self.delivered] = Some(message);
         while let Some(message) = self.slots.front_mut().and_then(Option::take) {
             self.waiting_bytes -= self.bytes_of(&message);
             match message {
-                Message::Early(result, _resumes_its_job) => (self.sink)(result)?,
-                Message::Last(result) => {
+                JobReply::Early(result, _resumes_its_job) => (self.sink)(result)?,
+                JobReply::Last(result) => {
                     self.slots.pop_front();
                     self.delivered += 1;
                     (self.sink)(result.unwrap_or_else(|payload| panic::resume_unwind(payload)))?;
@@ -386,24 +386,24 @@ impl<'env, T: Send + 'env, E> Window<'_, 'env, T, E> {
         Ok(())
     }
 
-    fn bytes_of(&self, message: &Message<T>) -> usize {
+    fn bytes_of(&self, message: &JobReply<T>) -> usize {
         match message {
-            Message::Last(Ok(result)) => (self.bytes_held)(result).max(MIN_RESULT_BYTES),
+            JobReply::Last(Ok(result)) => (self.bytes_held)(result).max(MIN_RESULT_BYTES),
             // A thread holds at most one early result, so those need no other bound.
-            Message::Early(..) | Message::Last(Err(_)) => MIN_RESULT_BYTES,
+            JobReply::Early(..) | JobReply::Last(Err(_)) => MIN_RESULT_BYTES,
         }
     }
 }
 
 impl Shared {
     /// Runs a job on a worker.
-    fn run_job<T>(&self, job: impl FnOnce(Flush<'_, T>) -> T, send: impl Fn(Message<T>)) {
+    fn run_job<T>(&self, job: impl FnOnce(Flush<'_, T>) -> T, send: impl Fn(JobReply<T>)) {
         if self.is_abandoned.load(SeqCst) {
             return;
         }
         let mut flush = |early| {
             let (resume, resumed) = crossbeam_channel::bounded(0);
-            send(Message::Early(early, resume));
+            send(JobReply::Early(early, resume));
             self.caller.unpark();
             // Nothing is ever sent: this returns when the message has been dropped.
             resumed.recv().ok();
@@ -412,22 +412,22 @@ impl Shared {
                 false => ControlFlow::Continue(()),
             }
         };
-        send(Message::Last(panic::catch_unwind(AssertUnwindSafe(|| job(&mut flush)))));
+        send(JobReply::Last(panic::catch_unwind(AssertUnwindSafe(|| job(&mut flush)))));
         if self.unfinished.fetch_sub(1, SeqCst) - 1 <= self.wake_at.load(SeqCst) {
             self.caller.unpark();
         }
     }
 }
 
-impl<T, E> Drop for Window<'_, '_, T, E> {
+impl<T, E> Drop for OrderedJobs<'_, '_, T, E> {
     fn drop(&mut self) {
         self.shared.is_abandoned.store(true, SeqCst);
     }
 }
 
-impl<T, E> fmt::Debug for Window<'_, '_, T, E> {
+impl<T, E> fmt::Debug for OrderedJobs<'_, '_, T, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Window").field("in_flight", &self.slots.len()).finish_non_exhaustive()
+        f.debug_struct("OrderedJobs").field("in_flight", &self.slots.len()).finish_non_exhaustive()
     }
 }
 

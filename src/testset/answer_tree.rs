@@ -94,7 +94,7 @@ impl AnswerTree {
 fn files_by_key(folder: &Path, layout: &Layout) -> HashMap<Vec<u8>, Vec<Entry>> {
     let mut files = HashMap::<_, Vec<_>>::new();
     for path in nearby::files_in(folder) {
-        let entry = Entry::lone(layout, path.as_path().into(), 0);
+        let entry = Entry::outside_folder(layout, path.as_path().into(), 0);
         files.entry(layout.key_in_own_case(entry.name.as_bytes())).or_default().push(entry);
     }
     files

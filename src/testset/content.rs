@@ -151,7 +151,7 @@ fn read_head(stream: &mut Stream<'_>) -> io::Result<(Bytes<'static>, bool)> {
             Err(error) => return Err(error),
         }
         // A writer may be waiting for the answer to a case of a few bytes.
-        if len == HEAD_LEN || (is_telling(&head[..len]) && stream.is_dry()) {
+        if len == HEAD_LEN || (is_telling(&head[..len]) && stream.would_block()) {
             break false;
         }
     };

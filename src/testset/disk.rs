@@ -73,7 +73,8 @@ impl Listing {
             }
         };
         let is_piped = !metadata.is_some_and(|metadata| metadata.is_file());
-        let entry = Entry { is_given: true, is_piped, ..Entry::lone(&self.layout, name, len) };
+        let entry =
+            Entry { is_given: true, is_piped, ..Entry::outside_folder(&self.layout, name, len) };
         self.files.push((entry, place));
     }
 
@@ -116,7 +117,7 @@ impl Listing {
 
     /// Whatever its name says, such a folder may hold tests, so it counts as a path of its own.
     fn add_unlisted_folder(&mut self, path: &Path, error: io::Error) {
-        let entry = Entry { is_given: true, ..Entry::lone(&self.layout, path.into(), 0) };
+        let entry = Entry { is_given: true, ..Entry::outside_folder(&self.layout, path.into(), 0) };
         self.files.push((entry, Place::Failed(error)));
     }
 }

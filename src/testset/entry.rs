@@ -21,7 +21,7 @@ pub struct Entry {
     pub is_nearby: bool,
     /// How many archives it lies in.
     pub depth: usize,
-    /// Whether it comes through a pipe.
+    /// Whether it can be read only once: it comes through a pipe, or is no regular file.
     pub is_piped: bool,
     /// How it, and any file in it, is named.
     pub layout: Layout,
@@ -36,7 +36,7 @@ impl Entry {
     }
 
     /// A file that is found through no folder.
-    pub fn lone(layout: &Layout, name: Name, len: u64) -> Self {
+    pub fn outside_folder(layout: &Layout, name: Name, len: u64) -> Self {
         let root_len = names::Parts::of(name.as_bytes()).parent().len();
         Self::new(layout, name, root_len, len)
     }

@@ -1,16 +1,20 @@
 //! Which files on disk hold a set's tests, so that a sandbox can hide them from a program.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::claim::{Certainty, Claim};
+use super::content::Opened;
 use super::disk::{Listing, Place};
 use super::entry::Entry;
-use super::{Content, Role, TestSet, nearby};
+use super::{Content, Role, TestSet, archive, nearby};
+use crate::games::GAMES;
+use crate::input::Source;
 
 impl TestSet {
     /// The inputs, the answers and the archives of every shard, including the answers that lie
     /// beside the paths. Other files, such as a program's own sources, are left out.
-    pub fn test_files(&self) -> Vec<PathBuf> {
+    pub fn paths_to_hide(&self) -> Vec<PathBuf> {
         let mut files = Listing::of(&self.paths, &self.layout, false).files;
         nearby::add_answers(&mut files, &self.layout);
         let test_file = |(entry, place)| match place {
@@ -26,12 +30,19 @@ fn holds_tests(entry: &Entry, path: &Path) -> bool {
     let Claim { role, certainty } = entry.claim;
     // A compiler's default output has the name of an answer.
     let is_name_enough = certainty == Certainty::Sure && !path.ends_with("a.out");
-    if entry.is_piped || is_name_enough {
-        return entry.is_piped || role != Role::Other;
+    if entry.is_piped || entry.is_given || is_name_enough {
+        return entry.is_piped || entry.is_given || role != Role::Other;
     }
-    match Content::of_file(path) {
+    match content(entry, path) {
         Ok(Content::Executable | Content::Binary) => false,
-        Ok(Content::Text | Content::Numbers) => entry.is_given || role != Role::Other,
+        Ok(Content::Text | Content::Numbers) => role != Role::Other,
         Ok(Content::Case | Content::Answer | Content::Archive(_)) | Err(_) => true,
     }
+}
+
+/// What the walk takes the file to hold, which finds the archive in a self-extracting program too.
+fn content(entry: &Entry, path: &Path) -> io::Result<Content> {
+    let opened = Opened::new(Source::open(path)?)?;
+    let content = opened.content(GAMES);
+    Ok(archive::identify(entry, opened, content)?.1)
 }

@@ -30,7 +30,7 @@ pub use answer_tree::AnswerTree;
 pub(crate) use content::Content;
 pub use content::starts_like_a_program;
 pub use layout::Layout;
-pub(crate) use names::is_named_like_container;
+pub use names::is_named_like_container;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use on_disk::{FilesOnDisk, is_named_like_input};
 pub use pattern::Pattern;
@@ -66,8 +66,8 @@ pub struct TestSet {
     verifies: bool,
     selection: Selection,
     pipes: Pipes,
-    /// The strangers that the last walk through the inputs met. Its clones share them.
-    strangers: Arc<Mutex<Vec<Name>>>,
+    /// The unrecognised files that the last walk through the inputs met. Its clones share them.
+    unrecognised: Arc<Mutex<Vec<Name>>>,
 }
 
 /// What a walk through a set of tests comes to.
@@ -80,7 +80,7 @@ pub enum Found<'r> {
     /// A file of a kind that is known to be no test, such as a source or a statement.
     SideFile(Name),
     /// A file that no rule claims, and that does not start like a case.
-    Stranger(Name),
+    Unrecognised(Name),
     /// A path or an archive that cannot be read, or not to its end.
     Unreadable(Name, io::Error),
     /// The walk is about to wait for a pipe.
@@ -100,7 +100,7 @@ impl TestSet {
             verifies: false,
             selection: Selection::All,
             pipes: Pipes::default(),
-            strangers: Arc::default(),
+            unrecognised: Arc::default(),
         }
     }
 
@@ -132,7 +132,7 @@ impl TestSet {
         Self { shard, ..self }
     }
 
-    /// Has [`walk`](Self::walk) open the answer files too, and look for them beside the paths.
+    /// Has [`walk_for_verify`](Self::walk_for_verify) open the answer files too, and look for them beside the paths.
     #[must_use]
     #[doc(hidden)]
     pub fn with_answers(self) -> Self {
@@ -156,8 +156,8 @@ impl TestSet {
     }
 
     fn narrowed(&self, selection: Selection) -> Self {
-        let strangers = Arc::default();
-        Self { selection, shard: Shard::WHOLE, wants_answers: false, strangers, ..self.clone() }
+        let unrecognised = Arc::default();
+        Self { selection, shard: Shard::WHOLE, wants_answers: false, unrecognised, ..self.clone() }
     }
 
     /// Visits every file in order. With answers, each goes to the same shard
@@ -166,7 +166,7 @@ impl TestSet {
     /// # Errors
     ///
     /// The visitor's error.
-    pub(crate) fn walk<E>(
+    pub(crate) fn walk_for_verify<E>(
         &self,
         mut visit: impl FnMut(Found<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -180,45 +180,46 @@ impl TestSet {
     /// # Errors
     ///
     /// The visitor's error.
-    pub(crate) fn inputs<E>(
+    pub(crate) fn for_each_whole_input<E>(
         &self,
         mut visit: impl FnMut(TestFile, io::Result<Source<'static, '_>>) -> Result<(), E>,
     ) -> Result<(), E> {
         let set = Self { divides_files: false, ..self.clone() };
         set.walk_inputs(|found| {
-            found.into_input().map_or(Ok(()), |(member, source)| visit(member, source))
+            found.into_input().map_or(Ok(()), |(file, source)| visit(file, source))
         })
     }
 
-    /// Like [`walk`](Self::walk), for a job that needs only the inputs. It keeps the strangers.
+    /// Like [`walk_for_verify`](Self::walk_for_verify), for a job that needs only the inputs. Unrecognised files are not
+    /// visited: [`unrecognised`](Self::unrecognised) lists them afterwards.
     pub(crate) fn walk_inputs<E>(
         &self,
         mut visit: impl FnMut(Found<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut strangers = Vec::new();
+        let mut unrecognised = Vec::new();
         let mut visit = |found: Found<'_>| match found {
-            Found::Stranger(name) => {
-                strangers.push(name);
+            Found::Unrecognised(name) => {
+                unrecognised.push(name);
                 Ok(())
             }
             found => visit(found),
         };
         Walker::new(self, &mut visit).run()?;
-        *self.strangers.lock().unwrap_or_else(PoisonError::into_inner) = strangers;
+        *self.unrecognised.lock().unwrap_or_else(PoisonError::into_inner) = unrecognised;
         Ok(())
     }
 
     /// The files of no known kind that the last whole walk through the inputs passed over.
     #[doc(hidden)]
-    pub fn strangers(&self) -> Vec<Name> {
-        self.strangers.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    pub fn unrecognised(&self) -> Vec<Name> {
+        self.unrecognised.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// How many inputs it has, unless they come through a pipe, which can be read only once.
     #[doc(hidden)]
     pub fn count_inputs(&self) -> Option<u64> {
         let mut count = (!self.has_pipe()).then_some(0)?;
-        let Ok(()) = self.inputs(|_, _| {
+        let Ok(()) = self.for_each_whole_input(|_, _| {
             count += 1;
             Ok::<_, Infallible>(())
         });
@@ -233,7 +234,8 @@ impl TestSet {
     /// as it cannot be read again.
     #[doc(hidden)]
     pub fn has_input_elsewhere(&self) -> bool {
-        let has_input = || self.narrowed(Selection::All).inputs(|_, _| Err(SeenEnough)).is_err();
+        let has_input =
+            || self.narrowed(Selection::All).for_each_whole_input(|_, _| Err(SeenEnough)).is_err();
         self.is_sharded() && (self.has_pipe() || has_input())
     }
 }
@@ -242,12 +244,13 @@ impl<'r> Found<'r> {
     /// The input that it is, or that it stands for with an error.
     pub(crate) fn into_input(self) -> Option<(TestFile, io::Result<Source<'static, 'r>>)> {
         match self {
-            Self::Input(member, source) => Some((member, source)),
-            // Any number of tests may be lost in it, so this is no fault of one test.
+            Self::Input(file, source) => Some((file, source)),
+            // The error is rebuilt without its `ReadError`, so that it is not reported as one
+            // invalid test: any number of tests may be lost in it.
             Self::Unreadable(name, error) => {
                 Some((TestFile::named(name), Err(io::Error::new(error.kind(), error.to_string()))))
             }
-            Self::Answer(..) | Self::SideFile(_) | Self::Stranger(_) | Self::Pause => None,
+            Self::Answer(..) | Self::SideFile(_) | Self::Unrecognised(_) | Self::Pause => None,
         }
     }
 }

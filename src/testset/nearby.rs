@@ -43,7 +43,7 @@ pub fn add_answers(files: &mut Vec<(Entry, Place)>, layout: &Layout) {
     let keys: HashSet<_> = inputs().map(|(entry, _)| entry.key()).collect();
     let mut answers = Vec::new();
     for path in unlisted {
-        let entry = Entry::lone(layout, path.as_path().into(), 0);
+        let entry = Entry::outside_folder(layout, path.as_path().into(), 0);
         if may_be_answer(&entry) && keys.contains(&entry.key()) && path.is_file() {
             let claim = Claim { role: Role::Answer, ..entry.claim };
             answers.push((Entry { is_nearby: true, claim, ..entry }, Place::File(path)));

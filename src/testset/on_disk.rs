@@ -53,11 +53,11 @@ impl TestSet {
 
     /// Whether a file of this name, in one of its folders, would shift the shards' parts.
     pub(crate) fn counts_towards_shards(&self, path: &Path) -> bool {
-        share::weight(&Entry::lone(&self.layout, path.into(), 0)) > 0
+        share::weight(&Entry::outside_folder(&self.layout, path.into(), 0)) > 0
     }
 }
 
 /// Whether its own name makes a file an input, whatever it holds.
 pub fn is_named_like_input(path: &Path) -> bool {
-    Entry::lone(&Default::default(), path.into(), 0).claim == Claim::INPUT
+    Entry::outside_folder(&Default::default(), path.into(), 0).claim == Claim::INPUT
 }

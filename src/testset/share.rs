@@ -47,7 +47,7 @@ impl Share {
 
     /// Whether the stretch covers the middle. Exactly one shard's does, so that shard takes a file
     /// that cannot be divided.
-    pub fn has_middle(self) -> bool {
+    pub fn owns_undivided_file(self) -> bool {
         (self.start..self.end).contains(&(self.of / 2))
     }
 
@@ -85,7 +85,7 @@ impl Share {
             for index in order {
                 let leader = *leaders.entry(entries[index].key()).or_insert(index);
                 if leader != index {
-                    shares[index] = Self::whole_if(shares[leader].has_middle());
+                    shares[index] = Self::whole_if(shares[leader].owns_undivided_file());
                 }
             }
         }

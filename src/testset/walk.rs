@@ -1,7 +1,8 @@
 //! Opens each listed file that is this shard's, and finds out what it is.
 //!
-//! Every file but junk ends as exactly one [`Found`]: an input, an answer, a side file, a stranger
-//! or an error. The only files that are passed over unseen are answers that nobody asked for.
+//! Every file but junk ends as exactly one [`Found`]: an input, an answer, a side file, an
+//! unrecognised file or an error. The only files that are passed over unseen are answers
+//! that nobody asked for.
 
 use std::collections::HashSet;
 use std::io;
@@ -53,7 +54,7 @@ impl<'a, E> Walker<'a, E> {
         let shares = self.divide(share, &files);
         for ((mut entry, place), share) in files.into_iter().zip(shares) {
             if !entry.is_piped || !self.opens(&entry, share) {
-                self.file(entry, share, || place.open())?;
+                self.visit_file(entry, share, || place.open())?;
                 continue;
             }
             let kept = pipes.kept(&entry.name).map(Source::Bytes);
@@ -61,12 +62,12 @@ impl<'a, E> Walker<'a, E> {
             if self.set.wants_answers {
                 source = source.and_then(|source| pipes.keep(&mut entry, source));
             }
-            self.file(entry, share, || source)?;
+            self.visit_file(entry, share, || source)?;
         }
         Ok(())
     }
 
-    /// Visits the undecided files as inputs if their neighbours are, and else as strangers.
+    /// Visits the undecided files as inputs if their neighbours are, and else as unrecognised.
     fn settle_undecided(&mut self) -> Result<(), E> {
         let undecided = std::mem::take(&mut self.undecided);
         let can_reread = || undecided.iter().filter(|(entry, _)| !entry.is_piped);
@@ -84,13 +85,13 @@ impl<'a, E> Walker<'a, E> {
             if !self.has_tests_as_neighbours(&entry.name, content) {
                 let file = names::Parts::of(entry.name.as_bytes()).file;
                 let is_side_file = content == Content::Executable || names::is_ambiguous(file);
-                let found = if is_side_file { Found::SideFile } else { Found::Stranger };
+                let found = if is_side_file { Found::SideFile } else { Found::Unrecognised };
                 (self.visit)(found(entry.name))?;
             } else if entry.is_piped {
                 let reason = "it is named like the tests beside it, but does not start like a case";
                 let error = ReadError::BadFile(reason.into()).into();
-                let member = self.member(entry);
-                (self.visit)(Found::Input(member, Err(error)))?;
+                let file = self.test_file(entry);
+                (self.visit)(Found::Input(file, Err(error)))?;
             } else {
                 to_reread.insert(entry.name);
             }
@@ -116,7 +117,7 @@ impl<'a, E> Walker<'a, E> {
         share.divide(&entries, self.set.wants_answers)
     }
 
-    /// Whether [`file`](Self::file) would open this entry.
+    /// Whether [`visit_file`](Self::visit_file) would open this entry.
     pub fn opens(&self, entry: &Entry, share: Share) -> bool {
         let is_of_use = match self.claim(entry) {
             Claim::SIDE_FILE => false,
@@ -124,7 +125,7 @@ impl<'a, E> Walker<'a, E> {
             _ => true,
         };
         is_of_use
-            && (share.has_middle() || (self.may_be_divided(entry) && !share.is_empty()))
+            && (share.owns_undivided_file() || (self.may_be_divided(entry) && !share.is_empty()))
             && self.set.selection.includes(&entry.name)
     }
 
@@ -134,14 +135,14 @@ impl<'a, E> Walker<'a, E> {
     }
 
     /// Visits a file, or the files in it.
-    pub fn file<'r>(
+    pub fn visit_file<'r>(
         &mut self,
         entry: Entry,
         share: Share,
         open: impl FnOnce() -> io::Result<Source<'static, 'r>>,
     ) -> Result<(), E> {
         if !self.opens(&entry, share) {
-            return match self.claim(&entry) == Claim::SIDE_FILE && share.has_middle() {
+            return match self.claim(&entry) == Claim::SIDE_FILE && share.owns_undivided_file() {
                 true => (self.visit)(Found::SideFile(entry.name)),
                 false => Ok(()),
             };
@@ -154,7 +155,7 @@ impl<'a, E> Walker<'a, E> {
                 let error = io::Error::other("it cannot be mapped, so shards cannot divide it");
                 return (self.visit)(Found::Unreadable(entry.name, error));
             }
-            if stream.is_dry() {
+            if stream.would_block() {
                 (self.visit)(Found::Pause)?;
             }
         }
@@ -164,7 +165,7 @@ impl<'a, E> Walker<'a, E> {
         });
         match identified {
             Ok((opened, Content::Archive(kind))) => self.archive(kind, entry, opened, share),
-            Ok((opened, content)) => self.leaf(entry, opened, content, share),
+            Ok((opened, content)) => self.visit_non_archive(entry, opened, content, share),
             Err(error) => self.failed(entry, error, share),
         }
     }
@@ -172,9 +173,9 @@ impl<'a, E> Walker<'a, E> {
     /// Visits a file that could not be opened.
     fn failed(&mut self, entry: Entry, error: io::Error, share: Share) -> Result<(), E> {
         let name = entry.name.as_bytes();
-        // Another shard reports what is wrong with the file itself. But it will not know that this
-        // one has lost its part to the machine.
-        if !share.has_middle() && ReadError::inside(&error).is_some() {
+        // Another shard reports what is wrong with the file itself. An I/O error may affect only
+        // this shard, so that is reported here.
+        if !share.owns_undivided_file() && ReadError::inside(&error).is_some() {
             return Ok(());
         }
         let Claim { role, certainty } = self.claim(&entry);
@@ -182,20 +183,20 @@ impl<'a, E> Walker<'a, E> {
             certainty > Certainty::Possible && !names::is_named_like_archive(name);
         let found = match role {
             _ if entry.is_given => Found::Unreadable(entry.name, error),
-            Role::Input if is_named_like_test => Found::Input(self.member(entry), Err(error)),
-            Role::Answer if is_named_like_test => Found::Answer(self.member(entry), Err(error)),
+            Role::Input if is_named_like_test => Found::Input(self.test_file(entry), Err(error)),
+            Role::Answer if is_named_like_test => Found::Answer(self.test_file(entry), Err(error)),
             _ if error.kind() == io::ErrorKind::NotFound
                 && !names::is_named_like_container(name) =>
             {
-                Found::Stranger(entry.name)
+                Found::Unrecognised(entry.name)
             }
             _ => Found::Unreadable(entry.name, error),
         };
         (self.visit)(found)
     }
 
-    /// What this walk makes of an entry's name. A file that the user names is an input, but for the
-    /// others that `tests/*` brings along.
+    /// What this walk makes of an entry's name. A file that the user names is an input, unless
+    /// several were named, as by a shell's `tests/*`, and this one is named like something else.
     fn claim(&self, entry: &Entry) -> Claim {
         let likely = |role| Claim { role, certainty: Certainty::Likely };
         match entry.claim {
@@ -209,7 +210,7 @@ impl<'a, E> Walker<'a, E> {
         }
     }
 
-    fn member(&self, entry: Entry) -> TestFile {
+    fn test_file(&self, entry: Entry) -> TestFile {
         TestFile {
             is_alone: entry.is_given && self.set.paths.len() == 1,
             root_len: entry.root_len,
@@ -239,7 +240,7 @@ impl<'a, E> Walker<'a, E> {
     }
 
     /// Visits a file that is no archive.
-    fn leaf(
+    fn visit_non_archive(
         &mut self,
         entry: Entry,
         opened: Opened<'_>,
@@ -263,18 +264,18 @@ impl<'a, E> Walker<'a, E> {
             }
             _ => None,
         };
-        if part.is_none() && !share.has_middle() {
+        if part.is_none() && !share.owns_undivided_file() {
             return Ok(());
         }
         if role == Role::Other {
             self.undecided.push((entry, content));
             return Ok(());
         }
-        let member = TestFile {
+        let file = TestFile {
             mark: opened.mark().map(|encoding| encoding.name()),
             must_pair: claim.role == Role::Answer && claim.certainty > Certainty::Possible,
             part,
-            ..self.member(entry)
+            ..self.test_file(entry)
         };
         let source = match (opened.unmarked_utf16(), opened.source) {
             (Some(_), _) => {
@@ -282,12 +283,12 @@ impl<'a, E> Walker<'a, E> {
                 Err(ReadError::BadFile(reason.into()).into())
             }
             // With no other input to occupy them, the workers are better off sharing this one.
-            (None, source @ Source::Compressed(_)) if member.is_alone => {
+            (None, source @ Source::Compressed(_)) if file.is_alone => {
                 Ok(Source::Stream(source.into_stream()))
             }
             (None, source) => Ok(source),
         };
         let found = if role == Role::Input { Found::Input } else { Found::Answer };
-        (self.visit)(found(member, source))
+        (self.visit)(found(file, source))
     }
 }

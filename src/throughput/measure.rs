@@ -158,7 +158,7 @@ fn run(
 /// The time to bring every byte to the processor, and do nothing with it.
 fn read(set: &TestSet) -> io::Result<Duration> {
     let start = Instant::now();
-    set.inputs(|_, source| match source? {
+    set.for_each_whole_input(|_, source| match source? {
         Source::Bytes(bytes) => {
             for at in (0..bytes.len()).step_by(READ_BYTES) {
                 let piece = bytes.lease(at..bytes.len().min(at + READ_BYTES));

@@ -35,7 +35,7 @@ impl RaceFiles {
     /// The inputs of `tests` as they are, out of any container.
     pub fn copied(engine: &Engine, tests: &TestSet) -> Result<Self, Error> {
         let mut files = Self::new()?;
-        tests.inputs(|_, source| {
+        tests.for_each_whole_input(|_, source| {
             let mut file = File::create(files.path(files.answers.len()))?;
             files.answers.push(Vec::new());
             let mut text = source?.decoded().into_stream();

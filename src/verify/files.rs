@@ -78,7 +78,7 @@ impl Files {
     ) -> Self {
         let (mut files, mut place) = (Self::default(), 0);
         let mut walk = |push: &mut dyn FnMut(Queued, io::Result<Source<'static, '_>>)| {
-            let Ok(()) = tests.walk(|found| {
+            let Ok(()) = tests.walk_for_verify(|found| {
                 place += 1;
                 match found {
                     Found::Input(file, source) => {
@@ -89,7 +89,7 @@ impl Files {
                         let content = source.and_then(|source| solver.read_answer(&file, source));
                         files.answers.push(AnswerFile { place, file, content });
                     }
-                    Found::SideFile(name) | Found::Stranger(name) => files.others.push(name),
+                    Found::SideFile(name) | Found::Unrecognised(name) => files.others.push(name),
                     Found::Unreadable(name, error) => files.unreadable.push((name, error.into())),
                     Found::Answer(..) | Found::Pause => {}
                 }

@@ -12,7 +12,7 @@ pub use report::{Finding, Status, Verification, VerifiedTest, WrongCase};
 use crate::engine::{Options, WorkStats};
 use crate::error::{InputError, copy_io_error};
 use crate::input::Name;
-use crate::problem::games::Games;
+use crate::problem::games::GameParts;
 pub use crate::problem::games::Standard;
 use crate::problem::{CaseValues, Comparison, Problem, SetSolver};
 use crate::support::workers::Workers;
@@ -30,7 +30,7 @@ use files::{AnswerFile, Files, Input};
 /// assert!(verification.is_ok());
 /// ```
 pub fn verify(tests: &TestSet, standard: Standard) -> Verification {
-    let mut games = Games::new(Options::new(tests.game_list()), Workers::core_count());
+    let mut games = GameParts::new(Options::new(tests.game_list()), Workers::core_count());
     games.standard = standard;
     Verifier { problem: &games.into_problem(), checks_answers: true }.run(tests, &mut |_| {})
 }

@@ -12,8 +12,8 @@ use grundy::engine::Options;
 use grundy::game::Game;
 use grundy::games;
 use grundy::games::GAMES;
-use grundy::internal::Pattern;
 use grundy::internal::Workers;
+use grundy::internal::{Pattern, is_named_like_container};
 
 /// Parses a game's name or alias.
 pub fn game_parser() -> impl TypedValueParser<Value = &'static dyn Game> {
@@ -58,7 +58,7 @@ pub struct TestSetArgs {
 }
 
 impl TestSetArgs {
-    pub fn set(&self, paths: &[PathBuf], games: &[&'static dyn Game]) -> TestSet {
+    pub fn to_test_set(&self, paths: &[PathBuf], games: &[&'static dyn Game]) -> TestSet {
         TestSet::new(paths).games(games).patterns(self.patterns.clone()).shard(self.shard())
     }
 
@@ -101,8 +101,10 @@ impl EngineArgs {
     pub fn threads(&self, paths: &[PathBuf]) -> NonZeroUsize {
         // Even counting the cores would show in the time of one small file.
         let is_small = |file: Metadata| file.is_file() && file.len() < 1 << 14;
+        let is_plain =
+            |path: &PathBuf| !is_named_like_container(path.as_os_str().as_encoded_bytes());
         match paths {
-            [path] if path.metadata().is_ok_and(is_small) => NonZeroUsize::MIN,
+            [path] if is_plain(path) && path.metadata().is_ok_and(is_small) => NonZeroUsize::MIN,
             _ => self.jobs.threads(),
         }
     }

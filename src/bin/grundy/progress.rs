@@ -81,7 +81,7 @@ impl Progress {
 }
 
 fn bar(total: Option<u64>, template: &str) -> ProgressBar {
-    signals::clean_up_on_exit();
+    signals::clean_up_on_signal();
     let draw_on = |line| ProgressDrawTarget::term_like_with_hz(Box::new(line), DRAWS_A_SECOND);
     let target = ProgressLine::new().map_or_else(ProgressDrawTarget::hidden, draw_on);
     ProgressBar::with_draw_target(total, target)

@@ -1,11 +1,11 @@
 //! Ends cleanly on the signals that would otherwise kill the process in the middle of a write.
 
 #[cfg(not(unix))]
-pub use elsewhere::{clean_up_on_exit, install, is_interrupted};
+pub use elsewhere::{clean_up_on_signal, install, is_interrupted};
 #[cfg(unix)]
 pub use grundy::internal::process::is_interrupted;
 #[cfg(unix)]
-pub use unix::{clean_up_on_exit, end_gently, install};
+pub use unix::{clean_up_on_signal, install, interrupt_on_signal};
 
 #[cfg(unix)]
 mod unix {
@@ -29,7 +29,7 @@ mod unix {
 
     /// Whether a request to end exits on the spot, as there is nothing to clean up.
     static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
-    static IS_GENTLE: AtomicBool = AtomicBool::new(false);
+    static ONLY_INTERRUPTS: AtomicBool = AtomicBool::new(false);
 
     /// Gives each fatal signal its exit status.
     pub fn install() -> io::Result<()> {
@@ -45,7 +45,7 @@ mod unix {
 
     /// From now on a request to end first deletes the unfinished files and clears the progress bar.
     /// That takes a thread, which a small run that needs neither is spared.
-    pub fn clean_up_on_exit() {
+    pub fn clean_up_on_signal() {
         static START: Once = Once::new();
         START.call_once(|| {
             let Ok(mut signals) = Signals::new(requests_to_end()) else { return };
@@ -58,27 +58,31 @@ mod unix {
 
     /// From now on a request to end only calls [`process::interrupt`], so that the command can
     /// end its programs, delete their builds and say how far it got.
-    pub fn end_gently() {
-        IS_GENTLE.store(true, SeqCst);
-        clean_up_on_exit();
+    pub fn interrupt_on_signal() {
+        ONLY_INTERRUPTS.store(true, SeqCst);
+        clean_up_on_signal();
     }
 
     fn end(signal: c_int) {
-        let is_gentle = IS_GENTLE.load(SeqCst);
-        if is_gentle {
+        let only_interrupts = ONLY_INTERRUPTS.load(SeqCst);
+        if only_interrupts {
             process::interrupt();
             thread::sleep(GRACE);
         }
         output::discard_drafts();
         terminal::clear_for_exit();
-        low_level::exit(if is_gentle { Status::Interrupted as c_int } else { status_of(signal) });
+        low_level::exit(if only_interrupts {
+            Status::Interrupted as c_int
+        } else {
+            status_of(signal)
+        });
     }
 
     fn status_of(signal: c_int) -> c_int {
         128 + signal
     }
 
-    /// What `nohup` or a shell's `&` has set aside stays so.
+    /// SIGINT, SIGTERM and SIGHUP, except any that was ignored at the start, as under `nohup`.
     #[expect(unsafe_code, reason = "no safe interface tells whether a signal is ignored")]
     fn requests_to_end() -> impl Iterator<Item = c_int> {
         [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| {
@@ -119,7 +123,7 @@ mod elsewhere {
         Ok(())
     }
 
-    pub fn clean_up_on_exit() {}
+    pub fn clean_up_on_signal() {}
 
     pub fn is_interrupted() -> bool {
         false

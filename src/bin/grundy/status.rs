@@ -20,8 +20,8 @@ use crate::signals;
 pub const NO_TEST: &str =
     "no test found; `grundy verify --list-others` shows the files that were passed over";
 
-/// How many strangers a note names.
-const MAX_STRANGERS_NAMED: usize = 5;
+/// How many unrecognised files a note names.
+const MAX_UNRECOGNISED_NAMED: usize = 5;
 
 /// How a command went. Of two, the greater is the worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +45,7 @@ impl From<Status> for ExitCode {
 #[derive(Debug, Default)]
 pub struct Outcome {
     worst: Status,
-    only_prints: bool,
+    allows_closed_pipe: bool,
 }
 
 impl Outcome {
@@ -72,8 +72,8 @@ impl Outcome {
 
     /// Says that the command has nothing more to check and no file still to write. From here on, a
     /// reader that closes the pipe has seen all that it wants, and that is no error.
-    pub fn only_prints_from_here(&mut self) {
-        self.only_prints = true;
+    pub fn allow_closed_pipe(&mut self) {
+        self.allows_closed_pipe = true;
     }
 
     /// Whether there has been no finding and no error.
@@ -85,7 +85,8 @@ impl Outcome {
     pub fn conclude(mut self, end: anyhow::Result<()>) -> Status {
         match end {
             Ok(()) => {}
-            Err(error) if is_closed_pipe(&error) && (self.only_prints || !self.is_clean()) => {}
+            Err(error)
+                if is_closed_pipe(&error) && (self.allows_closed_pipe || !self.is_clean()) => {}
             Err(error) if is_closed_pipe(&error) => {
                 self.error(&error.context("the output was closed before the work was done"));
             }
@@ -128,18 +129,18 @@ fn is_interruption(_: &anyhow::Error) -> bool {
     false
 }
 
-/// Names the files that were passed over although nothing says that they are no tests.
-pub fn mention_strangers(set: &TestSet) {
-    let strangers = set.strangers();
-    if strangers.is_empty() {
+/// Names the files that were skipped because they were not recognised.
+pub fn note_unrecognised_files(set: &TestSet) {
+    let unrecognised = set.unrecognised();
+    if unrecognised.is_empty() {
         return;
     }
     let mut names: Vec<_> =
-        strangers.iter().take(MAX_STRANGERS_NAMED).map(Name::to_string).collect();
-    if strangers.len() > MAX_STRANGERS_NAMED {
-        names.push(format!("and {} more", strangers.len() - MAX_STRANGERS_NAMED));
+        unrecognised.iter().take(MAX_UNRECOGNISED_NAMED).map(Name::to_string).collect();
+    if unrecognised.len() > MAX_UNRECOGNISED_NAMED {
+        names.push(format!("and {} more", unrecognised.len() - MAX_UNRECOGNISED_NAMED));
     }
-    let count = Counted(strangers.len() as u64, "other file");
+    let count = Counted(unrecognised.len() as u64, "other file");
     print_note(format_args!("note: passed over {count}: {}", names.join(", ")));
 }
 

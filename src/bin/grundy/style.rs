@@ -15,7 +15,7 @@ pub fn failed<T>(text: T) -> StyledObject<T> {
     style(text).red().bold()
 }
 
-/// Something that has passed a limit, or could not be checked, for standard output.
+/// Something that has exceeded a limit, or could not be checked, for standard output.
 pub fn warning<T>(text: T) -> StyledObject<T> {
     style(text).yellow().bold()
 }

@@ -53,7 +53,7 @@ impl Analysis {
     pub fn analyse(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
         self.vertices.clear();
         self.vertices.try_reserve((2 * forest.edges.len()).min(forest.vertices as usize))?;
-        let indices = self.indices.any(FastMethod::max_nodes(forest))?;
+        let indices = self.indices.dirty(FastMethod::max_nodes(forest))?;
         self.vertex_count = forest.vertices;
         let collector = VertexCollector { vertices: &mut self.vertices, indices };
         self.value = match self.fast.grundy_and_visit(forest, collector) {

@@ -100,8 +100,8 @@ impl EditorialMethod {
     /// Builds the circular list of the arcs that leave each vertex.
     fn link_arcs(&mut self, forest: Forest<'_>) -> Result<(), OutOfMemory> {
         let ends = forest.edges.as_flattened();
-        let first_arc = self.first_arc.any(forest.vertices as usize + 1)?;
-        let next_arc = self.next_arc.any(ends.len())?;
+        let first_arc = self.first_arc.dirty(forest.vertices as usize + 1)?;
+        let next_arc = self.next_arc.dirty(ends.len())?;
         first_arc.fill(NO_ARC);
         for ((arc, &end), next) in (0..).zip(ends).zip(next_arc.iter_mut()) {
             *next = std::mem::replace(&mut first_arc[end as usize], arc);
@@ -122,7 +122,7 @@ impl EditorialMethod {
     fn list_in_preorder(&mut self, forest: Forest<'_>) -> Result<usize, OutOfMemory> {
         let ends = forest.edges.as_flattened();
         let indices = self.preorder_index.zeroed(forest.vertices as usize + 1)?;
-        let preorder = self.preorder.any(forest.vertices as usize + 2)?;
+        let preorder = self.preorder.dirty(forest.vertices as usize + 2)?;
         preorder[0] = Subtree::default();
         let mut len = 1;
         let mut tours = 0;

@@ -42,7 +42,7 @@ impl CountTree {
         self.leaves = borders.len().next_power_of_two().max(2);
         self.covers.zeroed(2 * self.leaves)?;
         self.counts.zeroed(self.leaves)?;
-        let (given, padding) = self.borders.any(self.leaves + 1)?.split_at_mut(borders.len());
+        let (given, padding) = self.borders.dirty(self.leaves + 1)?.split_at_mut(borders.len());
         given.copy_from_slice(borders);
         padding.fill(borders.last().copied().unwrap_or(0));
         Ok(())

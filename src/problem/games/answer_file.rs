@@ -36,7 +36,7 @@ impl AnswerFile {
         let mut text = Vec::new();
         // It reads on past a stray word, because a checksum at the end may show that to be damage.
         while (&mut stream).take(PIECE_LEN).read_to_end(&mut text)? > 0 {
-            let whole_words = scan::settled_len(&text);
+            let whole_words = scan::last_safe_cut(&text);
             file.take(&text[..whole_words], games);
             text.drain(..whole_words);
         }

@@ -2,14 +2,14 @@
 //!
 //! | Part | Here |
 //! | --- | --- |
-//! | Validator | [`Games`], with the rules of the game and, if asked, the statement: `survey`, `strict` |
-//! | Reference | [`Games`], with the engine: `reference`, `evidence` |
+//! | Validator | [`GameParts`], with the rules of the game and, if asked, the statement: `survey`, `strict` |
+//! | Reference | [`GameParts`], with the engine: `reference` for one test, `confirm` for a set |
 //! | Checker | The usual one, which compares words |
 //! | Generator | [`Schedule`] |
 //! | Shrinker | `shrink`, with each game's own cuts |
 
 mod answer_file;
-mod evidence;
+mod confirm;
 mod reference;
 mod schedule;
 #[cfg(unix)]
@@ -37,7 +37,7 @@ pub enum Standard {
 /// One or several games, as a validator and a reference. With several, each input's first lines
 /// tell which it is in.
 #[derive(Debug)]
-pub struct Games {
+pub struct GameParts {
     /// What inputs and answer files are held to.
     pub standard: Standard,
     /// Whether a file may hold any number of cases, and is given to a program whole. Otherwise a
@@ -49,7 +49,7 @@ pub struct Games {
     inline_engine: Engine,
 }
 
-impl Games {
+impl GameParts {
     /// The games of `options`, held to their rules alone.
     pub fn new(options: Options, threads: NonZeroUsize) -> Self {
         let inline_engine = Engine::new(options.clone(), NonZeroUsize::MIN);

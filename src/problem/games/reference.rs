@@ -1,8 +1,9 @@
 //! The games as the reference for one input at a time.
 
+use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Games;
+use super::GameParts;
 use super::strict::{Flaw, LayoutCheck};
 use crate::engine::{Collector, Delivery, SolvedCases, Text};
 use crate::error::InputError;
@@ -15,7 +16,7 @@ use crate::problem::{Answer, Evidence, Reference, Test};
 use crate::support::memory::OutOfMemory;
 use crate::support::nimber::Nimber;
 
-impl Reference for Games {
+impl Reference for GameParts {
     /// The test's input is in the statement's layout, so that titles, odd blanks and byte-order
     /// marks are not held against a program. An input that is so already is not copied.
     fn solve(&self, input: Source<'static, '_>) -> Result<Test, InputError> {
@@ -26,17 +27,17 @@ impl Reference for Games {
         };
         let reading =
             Reading { copy: whole.is_none().then(Vec::new).map(Ok), ..Reading::default() };
-        let reader = Reader(Mutex::new(reading));
+        let collector = TestCollector(Mutex::new(reading));
         let (mut winners, mut game) = (Winners::default(), None);
-        let sink = |delivery: Delivery<'_, Reader>| {
+        let sink = |delivery: Delivery<'_, TestCollector>| {
             winners.push_values(&delivery.output);
             delivery.end.transpose().map(|end| game = end)
         };
-        self.inline_engine.run(&reader, sink, |feed| feed.push((), Ok(input)))?;
+        self.inline_engine.run(&collector, sink, |feed| feed.push((), Ok(input)))?;
         let game = game.expect("an input without an error has a game");
         winners.players = game.spec().players;
 
-        let Reading { mut layout, copy } = std::mem::take(&mut *reader.lock());
+        let Reading { mut layout, copy } = std::mem::take(&mut *collector.lock());
         let text = match (whole, copy) {
             (Some(whole), _) => whole,
             (None, copy) => copy.expect("a stream is copied")?.into(),
@@ -46,7 +47,7 @@ impl Reference for Games {
         Ok(Test { input, answer: Answer::Winners(winners), game: Some(game) })
     }
 
-    fn split(&self, test: &Test) -> Result<Option<Vec<Test>>, InputError> {
+    fn per_case_tests(&self, test: &Test) -> Result<Option<Vec<Test>>, InputError> {
         let (Some(game), Answer::Winners(winners)) = (test.game, &test.answer) else {
             return Ok(None);
         };
@@ -59,22 +60,28 @@ impl Reference for Games {
         game.spec().cases(&numbers).map(solve).collect::<Result<_, _>>().map(Some)
     }
 
-    fn evidence(&self, test: &Test, case: u64) -> Result<Option<Evidence>, InputError> {
+    fn confirm_answer(&self, test: &Test, case: u64) -> Result<Option<Evidence>, InputError> {
         let Some(game) = test.game else { return Ok(None) };
         let numbers = parse_cases(game, &test.input)?;
-        let Some(case) = game.spec().cases(&numbers).nth(case as usize - 1) else {
-            return Ok(None);
-        };
+        let index = case as usize - 1;
+        let Some(case) = game.spec().cases(&numbers).nth(index) else { return Ok(None) };
         with_solver(game, |solver| {
             let value = solver.solve(case, Method::Fast)?;
             solver.confirm(case, value)?;
+            let winner = game.spec().winner(value);
+            // Small cases were first solved many at a time, by other code than this.
+            if matches!(&test.answer, Answer::Winners(all) if all.words().nth(index) != Some(winner))
+            {
+                let reason = format!("case {}: the engine contradicts itself", index + 1);
+                return Err(io::Error::other(reason).into());
+            }
             let winning_move = solver.winning_move(case, value)?;
-            Ok(Some(Evidence { winner: game.spec().winner(value), value, winning_move }))
+            Ok(Some(Evidence { winner, value, winning_move }))
         })
     }
 }
 
-impl Games {
+impl GameParts {
     /// The text of a valid input that has these flaws, without them.
     fn in_statement_layout(
         &self,
@@ -85,7 +92,8 @@ impl Games {
     ) -> Result<Bytes<'static>, OutOfMemory> {
         // A program that was written for whole files expects the count that they have.
         let keeps_count = self.whole_files && flaws.contains(&Flaw::CaseCount);
-        if flaws.len() == usize::from(keeps_count) {
+        let needs_rewrite = flaws.iter().any(|flaw| !(keeps_count && *flaw == Flaw::CaseCount));
+        if !needs_rewrite {
             return Ok(text);
         }
         let mut clean = file_text(game.spec(), &parse_cases(game, &text)?)?;
@@ -97,7 +105,7 @@ impl Games {
 }
 
 /// Collects the values of one input, and follows its text.
-struct Reader(Mutex<Reading>);
+struct TestCollector(Mutex<Reading>);
 
 #[derive(Default)]
 struct Reading {
@@ -106,13 +114,13 @@ struct Reading {
     copy: Option<Result<Vec<u8>, OutOfMemory>>,
 }
 
-impl Reader {
+impl TestCollector {
     fn lock(&self) -> MutexGuard<'_, Reading> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Collector for Reader {
+impl Collector for TestCollector {
     type Input = ();
     type Output = Vec<Nimber>;
 
@@ -138,5 +146,24 @@ impl Collector for Reader {
                 Err(error) => *copy = Some(Err(error.into())),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use super::*;
+    use crate::engine::Options;
+    use crate::games::GAMES;
+
+    #[test]
+    fn only_the_answer_that_a_program_was_held_to_is_confirmed() {
+        let parts = GameParts::new(Options::new(GAMES), NonZeroUsize::MIN);
+        let solve = |text: &'static [u8]| parts.solve(Source::Bytes(text.into())).unwrap();
+        let (won, lost) = (solve(b"1\n1 0\n"), solve(b"1\n2 0\n"));
+        assert_eq!(parts.confirm_answer(&won, 1).unwrap().unwrap().winner, "Alice");
+        let error = parts.confirm_answer(&Test { answer: lost.answer, ..won }, 1).unwrap_err();
+        assert!(!error.is_test_fault());
     }
 }

@@ -9,9 +9,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::answer_file::AnswerFile;
-use super::evidence::{confirm_case, confirm_wanted};
+use super::confirm::{confirm_case, confirm_wanted};
 use super::strict::{Flaw, LayoutCheck};
-use super::{Games, Standard};
+use super::{GameParts, Standard};
 use crate::engine::{Collector, Delivery, Engine, SolvedCases, Text, WorkStats};
 use crate::error::{CaseError, InputError};
 use crate::game::statement::{Breach, Measures, Reached};
@@ -23,7 +23,7 @@ use crate::problem::{SetSolver, Summary, Validator};
 use crate::support::nimber::Nimber;
 use crate::testset::{TestFile, TestSet};
 
-impl Validator for Games {
+impl Validator for GameParts {
     fn validate(&self, input: &[u8]) -> Result<Vec<String>, InputError> {
         let survey = Survey::new(self, &self.inline_engine);
         let queued = Queued { place: 0, file: TestFile::named(Name::stdin()), confirms_all: false };
@@ -39,7 +39,7 @@ impl Validator for Games {
     }
 }
 
-impl SetSolver for Games {
+impl SetSolver for GameParts {
     fn solve_all(
         &self,
         inputs: Inputs<'_>,
@@ -119,7 +119,7 @@ struct SoFar {
 }
 
 impl Survey {
-    fn new(games: &Games, engine: &Engine) -> Self {
+    fn new(games: &GameParts, engine: &Engine) -> Self {
         let unreached = |&game| (GameId::of(game), AtomicU64::new(0));
         Self {
             is_strict: games.standard == Standard::Statement,

@@ -7,7 +7,7 @@ use std::{env, fs, io};
 
 use super::cache::{Artifact, Cache, Fingerprint, Key};
 use super::language::{Compiler, LINK_ERRORS};
-use super::tool::{Source, fill};
+use super::tool::{SourceFile, fill};
 use super::workspace::Workspace;
 use crate::process::command::Command;
 use crate::process::scratch::RunFolder;
@@ -18,7 +18,7 @@ const HEADER_FILES: &[&str] = &["-c", "-xc++-header", "{source}", "-o"];
 
 /// One source, and the compiler that the environment selects for it.
 pub struct Compilation<'a> {
-    source: &'a Source<'a>,
+    source: &'a SourceFile<'a>,
     compiler: &'static Compiler,
     /// The compiler's command.
     tool: Vec<String>,
@@ -31,12 +31,12 @@ pub struct Compilation<'a> {
 
 /// One call of the compiler.
 #[derive(Default)]
-struct Job<'a> {
+struct Invocation<'a> {
     flags: Vec<&'a str>,
     files: &'a [&'a str],
     /// A name and a text to compile in the scratch folder, in place of the source file.
     text: Option<(String, &'a [u8])>,
-    /// The header that the job is to precompile.
+    /// The header that the invocation is to precompile.
     header: Option<&'a str>,
     /// The precompiled header that it may use.
     precompiled: Option<&'a Artifact>,
@@ -51,7 +51,7 @@ enum Outcome {
 }
 
 impl<'a> Compilation<'a> {
-    pub fn new(source: &'a Source<'a>, compiler: &'static Compiler) -> Result<Self, Error> {
+    pub fn new(source: &'a SourceFile<'a>, compiler: &'static Compiler) -> Result<Self, Error> {
         let mut tool = words_in(compiler.tool_variable, source)?;
         if tool.is_empty() {
             tool.push(source.language.tool.into());
@@ -92,15 +92,15 @@ impl<'a> Compilation<'a> {
             // Precompiling takes seconds, and pays only for a dialect that will be used again.
             let precompiled = self.precompiled_header(dialect, index == 0)?;
             let entry = self.compiler.entry.map(|entry| entry(&self.source.text));
-            let job = Job {
+            let invocation = Invocation {
                 flags: [dialect, static_flags].concat(),
                 files: self.compiler.files,
                 text: entry.map(|entry| (entry.file_name, &self.source.text[..])),
                 precompiled: precompiled.as_ref(),
                 key,
-                ..Job::default()
+                ..Invocation::default()
             };
-            match self.compile_with_remedies(job, static_flags)? {
+            match self.compile_with_remedies(invocation, static_flags)? {
                 Outcome::Built(artifact) => {
                     if precompiled.is_none() && index > 0 {
                         self.precompiled_header(dialect, true)?;
@@ -125,7 +125,7 @@ impl<'a> Compilation<'a> {
 
     /// The key of the source's build, or `None` if the build must not be kept.
     fn source_key(&self) -> Option<Key> {
-        let Source { text, absolute_path, .. } = self.source;
+        let SourceFile { text, absolute_path, .. } = self.source;
         // The compiler does not report the files that the assembler reads.
         if contains(text, ".incbin") {
             return None;
@@ -156,14 +156,15 @@ impl<'a> Compilation<'a> {
             return Ok(&[]);
         };
         let key = self.key.with((linking.flags, linking.probe));
-        let job = Job {
+        let invocation = Invocation {
             flags: linking.flags.to_vec(),
             files: self.compiler.files,
             text: Some(("probe".into(), linking.probe.as_bytes())),
             key: Some(key),
-            ..Job::default()
+            ..Invocation::default()
         };
-        let works = self.find(key).is_some() || matches!(self.compile(&job)?, Outcome::Built(_));
+        let works =
+            self.find(key).is_some() || matches!(self.compile(&invocation)?, Outcome::Built(_));
         Ok(if works { linking.flags } else { &[] })
     }
 
@@ -184,15 +185,15 @@ impl<'a> Compilation<'a> {
             return Ok(found);
         }
         let text = format!("#include <{header}>\n");
-        let job = Job {
+        let invocation = Invocation {
             flags: dialect.to_vec(),
             files: HEADER_FILES,
             text: Some(("header".into(), text.as_bytes())),
             header: Some(header),
             key: Some(key),
-            ..Job::default()
+            ..Invocation::default()
         };
-        Ok(match self.compile(&job)? {
+        Ok(match self.compile(&invocation)? {
             Outcome::Built(artifact) => Some(artifact),
             Outcome::Rejected(_) => None,
         })
@@ -201,50 +202,56 @@ impl<'a> Compilation<'a> {
     /// Compiles, and tries again for as long as an error suggests another flag.
     fn compile_with_remedies(
         &self,
-        mut job: Job<'_>,
+        mut invocation: Invocation<'_>,
         static_flags: &[&str],
     ) -> Result<Outcome, Error> {
         loop {
-            let outcome = self.compile(&job)?;
+            let outcome = self.compile(&invocation)?;
             let Outcome::Rejected(messages) = &outcome else { return Ok(outcome) };
             let mut remedies = self.compiler.remedies.iter();
-            let remedy =
-                remedies.find(|(sign, flag)| contains(messages, sign) && !job.flags.contains(flag));
-            let is_static = job.flags.iter().any(|flag| static_flags.contains(flag));
+            let remedy = remedies
+                .find(|(sign, flag)| contains(messages, sign) && !invocation.flags.contains(flag));
+            let is_static = invocation.flags.iter().any(|flag| static_flags.contains(flag));
             match remedy {
-                Some((_, flag)) => job.flags.push(flag),
+                Some((_, flag)) => invocation.flags.push(flag),
                 // A global with the name of a library function can clash only in a static link.
                 None if is_static && is_link_error(messages) => {
-                    job.flags.retain(|flag| !static_flags.contains(flag));
+                    invocation.flags.retain(|flag| !static_flags.contains(flag));
                 }
                 None => return Ok(outcome),
             }
         }
     }
 
-    fn compile(&self, job: &Job<'_>) -> Result<Outcome, Error> {
+    fn compile(&self, invocation: &Invocation<'_>) -> Result<Outcome, Error> {
         let started = SystemTime::now();
         let folder = RunFolder::create().map_err(Error::Launcher)?;
         let workspace = Workspace::new(folder.scratch());
-        let command = self.prepare(job, &workspace).map_err(Error::Launcher)?;
+        let command = self.prepare(invocation, &workspace).map_err(Error::Launcher)?;
         let (run, _connection) = self.source.run_tool(command, folder)?;
         if run.failure.is_some() {
             return Ok(Outcome::Rejected(workspace.strip_from(&run.stderr)));
         }
         // A cache that is full or damaged must not stop the build from being used.
         let store = || {
-            let (cache, key) = (self.cache.as_ref()?, job.key?);
-            cache.store(key, &workspace.out, workspace.inputs(job.precompiled, &run, started)?).ok()
+            let (cache, key) = (self.cache.as_ref()?, invocation.key?);
+            cache
+                .store(
+                    key,
+                    &workspace.out,
+                    workspace.inputs(invocation.precompiled, &run, started)?,
+                )
+                .ok()
         };
         let artifact = store().map_or_else(|| Artifact::temporary(&workspace.out), Ok);
         artifact.map(Outcome::Built).map_err(Error::Launcher)
     }
 
-    /// Fills the scratch folder for a job, and gives its command.
-    fn prepare(&self, job: &Job<'_>, workspace: &Workspace) -> io::Result<Command> {
+    /// Fills the scratch folder for an invocation, and gives its command.
+    fn prepare(&self, invocation: &Invocation<'_>, workspace: &Workspace) -> io::Result<Command> {
         fs::create_dir(&workspace.out)?;
         let mut source = self.source.argument();
-        if let Some((name, text)) = &job.text {
+        if let Some((name, text)) = &invocation.text {
             source = workspace.scratch.join(name);
             fs::write(&source, text)?;
         }
@@ -255,10 +262,10 @@ impl<'a> Compilation<'a> {
             ("{depfile}", &workspace.depfile),
         ];
         let sanitizers = if self.source.options.sanitize { self.compiler.sanitizers } else { &[] };
-        let args = [self.compiler.flags, sanitizers, &job.flags, job.files].concat();
+        let args = [self.compiler.flags, sanitizers, &invocation.flags, invocation.files].concat();
         let mut command = Command::new(&self.tool);
         command.args.extend(args.iter().map(|word| fill(word, &placeholders)));
-        if let Some(header) = job.header {
+        if let Some(header) = invocation.header {
             // GCC reads the plain file wherever it cannot use the precompiled one, as after a
             // `#define` that changes the header's meaning.
             let plain = workspace.out.join(header);
@@ -267,7 +274,7 @@ impl<'a> Compilation<'a> {
             command.args.push(plain.with_added_extension("gch").into());
         }
         command.args.extend(self.user_flags.iter().map(OsString::from));
-        if let Some(precompiled) = job.precompiled {
+        if let Some(precompiled) = invocation.precompiled {
             command.args.extend(["-I".into(), precompiled.folder.clone().into()]);
             command.own_files.push(precompiled.folder.clone());
         }
@@ -291,7 +298,7 @@ fn is_link_error(messages: &[u8]) -> bool {
 }
 
 /// The words in an environment variable, split as a shell would split them.
-fn words_in(variable: Option<&str>, source: &Source<'_>) -> Result<Vec<String>, Error> {
+fn words_in(variable: Option<&str>, source: &SourceFile<'_>) -> Result<Vec<String>, Error> {
     let Some(variable) = variable else { return Ok(Vec::new()) };
     let value = env::var_os(variable).unwrap_or_default();
     value.to_str().and_then(shlex::split).ok_or_else(|| {

@@ -20,7 +20,7 @@ use super::command::Command;
 use super::{Error, Options};
 use compile::Compilation;
 use language::{Compiler, Interpreter, Kind, SANITIZER_OPTIONS};
-use tool::{Source, fill};
+use tool::{SourceFile, fill};
 
 /// A source that is ready to run.
 pub struct Built {
@@ -32,14 +32,14 @@ pub struct Built {
 }
 
 pub fn build(language: &'static Language, path: &Path, options: &Options) -> Result<Built, Error> {
-    let source = Source::read(language, path, options)?;
+    let source = SourceFile::read(language, path, options)?;
     match &language.kind {
         Kind::Compiled(compiler) => compile(source, compiler),
-        Kind::Interpreted(interpreter) => check(source, interpreter),
+        Kind::Interpreted(interpreter) => prepare_script(source, interpreter),
     }
 }
 
-fn compile(source: Source<'_>, compiler: &'static Compiler) -> Result<Built, Error> {
+fn compile(source: SourceFile<'_>, compiler: &'static Compiler) -> Result<Built, Error> {
     let artifact = Compilation::new(&source, compiler)?.run()?;
     let main = compiler.entry.map(|entry| entry(&source.text).main).unwrap_or_default();
     let placeholders = [("{out}", &*artifact.folder), ("{main}", Path::new(&main))];
@@ -63,7 +63,7 @@ fn compile(source: Source<'_>, compiler: &'static Compiler) -> Result<Built, Err
 }
 
 /// Checks a script's syntax, so that a mistake in it is one error and not a verdict on every test.
-fn check(source: Source<'_>, interpreter: &Interpreter) -> Result<Built, Error> {
+fn prepare_script(source: SourceFile<'_>, interpreter: &Interpreter) -> Result<Built, Error> {
     let requested = (interpreter.requested)(&source.text);
     let tool = requested.unwrap_or_else(|| vec![source.language.tool.into()]);
     source.find_tool(tool[0].as_ref())?;

@@ -16,7 +16,7 @@ use super::Language;
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory: 4 << 30, output: 16 << 20 };
 
 /// A source file that is being built.
-pub struct Source<'a> {
+pub struct SourceFile<'a> {
     pub language: &'static Language,
     /// The path as the user gave it.
     pub path: &'a Path,
@@ -25,7 +25,7 @@ pub struct Source<'a> {
     pub options: &'a Options,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceFile<'a> {
     pub fn read(
         language: &'static Language,
         path: &'a Path,
@@ -66,7 +66,9 @@ impl<'a> Source<'a> {
         }
         match run.failure {
             None | Some(Verdict::RuntimeError) => Ok((run, connection)),
-            Some(it) => Err(Error::start(self.path, format!("building it passed a limit ({it})"))),
+            Some(it) => {
+                Err(Error::start(self.path, format!("building it exceeded a limit ({it})")))
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Turns the paths to hide into the paths to allow.
 //!
 //! Landlock has no rule that denies. It can only allow a file, or a folder with everything below
-//! it. So each folder above a hidden path is *split*: it gets no rule itself, and each of its other
+//! it. So each folder above a hidden path is *expanded*: it gets no rule itself, and each of its other
 //! entries gets one. To hide `/contest/t/1.ans`, we allow `/usr`, `/etc` and so on, the other
 //! entries of `/contest`, and the other files in `/contest/t`.
 //!
@@ -28,8 +28,8 @@ pub struct Visibility {
     hidden_folders: Vec<PathBuf>,
     /// The folders that have something hidden below them, with no links in their paths.
     above_hidden: HashSet<PathBuf>,
-    /// Those, and the folders that are split in every sandbox.
-    split: HashSet<PathBuf>,
+    /// Those, and the folders that are expanded in every sandbox.
+    expanded: HashSet<PathBuf>,
     readable: Vec<PathBuf>,
 }
 
@@ -48,12 +48,12 @@ impl Visibility {
             }
         }
         for folder in folders {
-            visibility.split_from(&Path::new(".").join(folder));
+            visibility.expand_from(&Path::new(".").join(folder));
         }
-        visibility.above_hidden = visibility.split.clone();
+        visibility.above_hidden = visibility.expanded.clone();
         // The temporary folder holds the inputs and scratch folders of other runs.
-        visibility.split_from(&env::temp_dir());
-        visibility.split_from(Path::new("/dev"));
+        visibility.expand_from(&env::temp_dir());
+        visibility.expand_from(Path::new("/dev"));
         visibility.readable = visibility.list_readable();
         visibility
     }
@@ -86,31 +86,32 @@ impl Visibility {
             Err(_) => path::absolute(path).ok(),
         };
         if let Some(folder) = real_path.as_deref().and_then(Path::parent) {
-            self.split_from(folder);
+            self.expand_from(folder);
         }
         self.hidden_folders.extend(real_path.filter(|path| path.is_dir()));
     }
 
-    /// Splits `folder`, or as much of its path as exists, and every folder above it.
-    fn split_from(&mut self, folder: &Path) {
+    /// Expands `folder`, or as much of its path as exists, and every folder above it.
+    fn expand_from(&mut self, folder: &Path) {
         if let Some(folder) = folder.ancestors().find_map(|it| it.canonicalize().ok()) {
-            self.split.extend(folder.ancestors().map(PathBuf::from));
+            self.expanded.extend(folder.ancestors().map(PathBuf::from));
         }
     }
 
     fn list_readable(&self) -> Vec<PathBuf> {
         let mut readable = Vec::new();
-        for folder in self.split.iter().filter(|folder| !self.hides(folder)) {
+        for folder in self.expanded.iter().filter(|folder| !self.hides(folder)) {
             let Ok(device) = folder.metadata().map(|folder| folder.dev()) else { continue };
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
             // The listing gives the inode, which settles most tests without a system call.
             let others = entries.filter(|entry| !self.hidden.contains(&(device, entry.ino())));
             readable.extend(others.filter(|it| self.needs_rule(it)).map(|entry| entry.path()));
         }
-        // These may lie in a split folder that cannot be listed, as `/home` is on some servers.
+        // These may lie in an expanded folder that cannot be listed, as `/home` is on some servers.
         let usual = [env::current_dir().ok(), env::home_dir()].into_iter().flatten();
         let usual = usual.filter_map(|folder| folder.canonicalize().ok());
-        readable.extend(usual.filter(|folder| !self.split.contains(folder) && !self.hides(folder)));
+        readable
+            .extend(usual.filter(|folder| !self.expanded.contains(folder) && !self.hides(folder)));
         readable
     }
 
@@ -120,7 +121,7 @@ impl Visibility {
         entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir())
             && !entry.file_name().as_bytes().starts_with(scratch::PREFIX.as_bytes())
             && entry.metadata().is_ok_and(|it| !self.hidden.contains(&id(&it)))
-            && !self.split.contains(&entry.path())
+            && !self.expanded.contains(&entry.path())
             && (!entry.path().starts_with("/dev") || entry.path().starts_with("/dev/shm"))
     }
 }

@@ -64,7 +64,7 @@ impl<E> Walker<'_, E> {
             !matches!(opened.source, Source::Stream(_)) && entry.claim != Claim::INPUT;
         let share = match share {
             _ if is_divisible => share,
-            _ if share.has_middle() => Share::ALL,
+            _ if share.owns_undivided_file() => Share::ALL,
             _ => return Ok(()),
         };
         match self.read_archive(kind, &entry, opened, share) {
@@ -122,7 +122,7 @@ impl<E> Walker<'_, E> {
                 Stored::File(file) => open(file),
                 Stored::Link(_) => Err(dead_link()),
             };
-            self.file(entry, share, open).map_err(Stop::Visitor)?;
+            self.visit_file(entry, share, open).map_err(Stop::Visitor)?;
             if resident > 4 * Bytes::LEASE_LEN as u64 {
                 bytes.release(0..bytes.len());
                 resident = 0;

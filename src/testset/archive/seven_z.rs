@@ -41,7 +41,7 @@ impl<E> Walker<'_, E> {
                     let is_next =
                         |((_, at), _): &&((Entry, usize), _)| std::ptr::eq(file, &index.files[*at]);
                     if let Some(((entry, _), share)) = members.next_if(is_next) {
-                        visited = self.file(entry.clone(), *share, || match is_link(file) {
+                        visited = self.visit_file(entry.clone(), *share, || match is_link(file) {
                             true => Err(unfollowed_link(
                                 "it is a link, which cannot be followed in a 7z",
                             )),
@@ -59,7 +59,7 @@ impl<E> Walker<'_, E> {
             // These are empty, or will not be opened.
             for ((entry, _), share) in rest {
                 let empty = || Ok(Source::Bytes(Vec::new().into()));
-                self.file(entry.clone(), *share, empty).map_err(Stop::Visitor)?;
+                self.visit_file(entry.clone(), *share, empty).map_err(Stop::Visitor)?;
             }
         }
         first_error.map_err(explain)?;

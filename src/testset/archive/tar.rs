@@ -95,17 +95,17 @@ impl<E> Walker<'_, E> {
     }
 
     fn piped_tar(&mut self, tar_reader: &TarReader<'_>, stream: Stream<'_>) -> Result<(), Stop<E>> {
-        let is_dry = stream.probe();
+        let would_block = stream.probe();
         tar_reader.each_member(stream, |header, content| {
             let Header { entry, stored, sparse } = header;
             let len = entry.len;
-            self.file(entry, Share::ALL, || match stored {
+            self.visit_file(entry, Share::ALL, || match stored {
                 Stored::File(()) => open_member(content, len, sparse),
                 Stored::Link(_) => Err(unfollowed_link(
                     "it is a link, which cannot be followed in a tar that is read only once",
                 )),
             })?;
-            if is_dry() {
+            if would_block() {
                 (self.visit)(Found::Pause)?;
             }
             Ok(ControlFlow::Continue(()))
@@ -131,7 +131,7 @@ impl<E> Walker<'_, E> {
                     file_shares.as_mut().map_or(Some(&Share::ALL), Iterator::next)
                 {
                     let len = entry.len;
-                    self.file(entry, share, || open_member(content, len, sparse))?;
+                    self.visit_file(entry, share, || open_member(content, len, sparse))?;
                 }
                 Ok(ControlFlow::Continue(()))
             },
@@ -206,11 +206,11 @@ impl<E> Walker<'_, E> {
                     Ok(Source::Bytes(bytes)) => Some(bytes.clone()),
                     _ => None,
                 };
-                self.file(entry, share, || source)?;
+                self.visit_file(entry, share, || source)?;
                 while let Some(copy) = &copy
                     && let Some(Link { entry, share, .. }) = next_link()
                 {
-                    self.file(entry, share, || Ok(Source::Bytes(copy.clone())))?;
+                    self.visit_file(entry, share, || Ok(Source::Bytes(copy.clone())))?;
                 }
                 let has_more_ahead = links.front().is_some_and(|link| link.target > index);
                 Ok(if has_more_ahead { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
@@ -220,7 +220,7 @@ impl<E> Walker<'_, E> {
             }
         }
         for Link { entry, share, .. } in unread {
-            self.file(entry, share, || Err(dead_link())).map_err(Stop::Visitor)?;
+            self.visit_file(entry, share, || Err(dead_link())).map_err(Stop::Visitor)?;
         }
         Ok(())
     }

@@ -111,10 +111,10 @@ enum Format {
 impl Args {
     pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
         #[cfg(unix)]
-        crate::signals::end_gently();
+        crate::signals::interrupt_on_signal();
         let baseline = self.baseline.as_deref().map(read_report).transpose()?;
         let mut outputs =
-            Outputs::beside(&TestSet::new(&self.paths).games(&self.game.options().games));
+            Outputs::protecting(&TestSet::new(&self.paths).games(&self.game.options().games));
         outputs.protect(&self.baseline);
         #[cfg(unix)]
         outputs.protect(self.rival()?.into_iter().flatten());
@@ -157,7 +157,7 @@ impl Args {
         {
             outcome.finding();
         }
-        outcome.only_prints_from_here();
+        outcome.allow_closed_pipe();
         Ok(written?)
     }
 
@@ -230,7 +230,7 @@ impl Args {
         own_command: throughput::OwnCommand<'a>,
     ) -> anyhow::Result<throughput::Racer<'a>> {
         let rival = self.rival()?;
-        let hidden = || TestSet::new(&self.paths).games(&settings.options.games).test_files();
+        let hidden = || TestSet::new(&self.paths).games(&settings.options.games).paths_to_hide();
         let options = rival.as_ref().map(|_| self.sandbox.options(hidden)).transpose()?;
         Ok(throughput::Racer::new(settings, own_command, rival.as_deref().zip(options))?)
     }

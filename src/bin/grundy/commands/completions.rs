@@ -15,7 +15,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, mut cli: clap::Command, outcome: &mut Outcome) -> anyhow::Result<()> {
-        outcome.only_prints_from_here();
+        outcome.allow_closed_pipe();
         // The generator panics when a write fails, so it gets a buffer.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "grundy", &mut script);

@@ -41,10 +41,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
         let options = self.game.options();
-        let mut outputs =
-            Outputs::beside(&TestSet::new([explain::file_of(&self.path)]).games(&options.games));
+        let mut outputs = Outputs::protecting(
+            &TestSet::new([explain::file_of(&self.path)]).games(&options.games),
+        );
         let open = |path| {
-            signals::clean_up_on_exit();
+            signals::clean_up_on_signal();
             outputs.open(Some(path), Kind::Svg)
         };
         let svg = self.svg.as_deref().map(open).transpose()?;
@@ -62,7 +63,7 @@ impl Args {
             }
             Err(error) => return Err(error.into()),
         };
-        outcome.only_prints_from_here();
+        outcome.allow_closed_pipe();
         if let Some(mut svg) = svg {
             svg.write_all(explained.svg().as_bytes())?;
             svg.commit()?;

@@ -91,11 +91,11 @@ impl Args {
         let names_file =
             [&self.suite, &self.batch.output, &self.batch.answers].map(Option::is_some);
         if names_file.contains(&true) {
-            signals::clean_up_on_exit();
+            signals::clean_up_on_signal();
         }
         // With two outputs, a reader that leaves one early would cost the other its end.
         if self.batch.answers.is_none() {
-            outcome.only_prints_from_here();
+            outcome.allow_closed_pipe();
         }
         match &self.suite {
             _ if self.list_shapes => self.list_shapes(),

@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::bail;
 use grundy::TestSet;
 use grundy::internal::output::{Kind, Output, Outputs};
-use grundy::internal::problem::Games;
+use grundy::internal::problem::GameParts;
 use grundy::internal::process::{self, Hint, Program, Verdict};
 use grundy::judge::{Judge, Judged, Judgement};
 use serde_json::json;
@@ -32,7 +32,7 @@ use summary::Summary;
   grundy judge --file-io game tests/ Main.java
   grundy judge --time-limit 1s tests/ -- pypy3 solution.py")]
 pub struct Args {
-    /// Files, folders and archives of tests. Without `--`, one is a source file or an executable
+    /// Files, folders and archives of tests. Without `--`, one of these paths is the program
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
@@ -55,7 +55,7 @@ pub struct Args {
     game: GameArg,
 
     #[command(flatten)]
-    set: TestSetArgs,
+    tests: TestSetArgs,
 
     #[command(flatten)]
     jobs: JobsArg,
@@ -66,19 +66,19 @@ impl Args {
         if self.program.is_empty() {
             self.program = vec![self.take_program()?];
         }
-        let set = self.set.set(&self.paths, &self.game.options().games);
-        let mut output = Outputs::beside(&set).open(None, Kind::Report)?;
+        let set = self.tests.to_test_set(&self.paths, &self.game.options().games);
+        let mut output = Outputs::protecting(&set).open(None, Kind::Report)?;
         let mut summary = Summary::default();
         match self.judge(&set, &mut output, &mut summary, outcome) {
             Err(error) if matches!(error.downcast_ref(), Some(process::Error::Stopped)) => {}
             end => end.map_err(program::with_advice)?,
         }
-        status::mention_strangers(&set);
+        status::note_unrecognised_files(&set);
         let has_met_none = summary.tests() == 0 && outcome.is_clean();
         if has_met_none && !process::is_interrupted() && !set.has_input_elsewhere() {
             bail!(NO_TEST);
         }
-        outcome.only_prints_from_here();
+        outcome.allow_closed_pipe();
         match self.format {
             Format::Plain => output.write_all(format!("{summary}\n").as_bytes())?,
             Format::Jsonl => status::print_note(console::strip_ansi_codes(&summary.to_string())),
@@ -111,9 +111,9 @@ impl Args {
         summary: &mut Summary,
         outcome: &mut Outcome,
     ) -> anyhow::Result<()> {
-        let runner = &self.running.runner(&self.program, None, || set.test_files())?;
+        let runner = &self.running.runner(&self.program, None, || set.paths_to_hide())?;
         // Each test is solved by the thread that runs the program on it.
-        let mut games = Games::new(self.game.options(), NonZeroUsize::MIN);
+        let mut games = GameParts::new(self.game.options(), NonZeroUsize::MIN);
         games.whole_files = self.whole_files;
         let (problem, time_limit) = (&games.into_problem(), self.running.time_limit());
         let judge = Judge { problem, runner, time_limit, workers: self.jobs.workers() };

@@ -49,7 +49,7 @@ pub struct Args {
     force: bool,
 
     #[command(flatten)]
-    set: TestSetArgs,
+    tests: TestSetArgs,
 
     #[command(flatten)]
     engine: EngineArgs,
@@ -59,27 +59,27 @@ impl Args {
     pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
         let engine = Engine::new(self.engine.options(), self.engine.threads(&self.paths));
         let engine = keep_until_exit(engine);
-        let mut set = self.set.set(&self.paths, &engine.options().games);
+        let mut set = self.tests.to_test_set(&self.paths, &engine.options().games);
         if self.output.is_some() || self.write_answers.is_some() {
-            signals::clean_up_on_exit();
+            signals::clean_up_on_signal();
         }
         let is_one_file = matches!(&self.paths[..], [path] if !path.is_dir());
         let kind = if is_one_file { Kind::Answers } else { Kind::Report };
-        let mut output = Outputs::beside(&set).open(self.output.as_deref(), kind)?;
+        let mut output = Outputs::protecting(&set).open(self.output.as_deref(), kind)?;
         let files =
             self.write_answers.clone().map(|folder| AnswerFiles::new(&set, folder, self.force));
         let mut files = files.transpose()?;
         if files.is_none() {
             set = set.dividing_files();
         }
-        // With both methods, the point is to check every case.
+        // A closed pipe is no error, unless we are writing files or cross-checking the methods.
         if files.is_none() && engine.options().method != Method::Both {
-            outcome.only_prints_from_here();
+            outcome.allow_closed_pipe();
         }
         let mut records = Records::new(self.format, GAMES);
         (records.moves, records.names) = (self.moves, !self.no_names && files.is_none());
         let lines = Lines::new(records);
-        if self.set.shard().index() == 0 {
+        if self.tests.shard().index() == 0 {
             output.write_all(lines.header().as_bytes())?;
         }
 
@@ -104,7 +104,7 @@ impl Args {
         lines.solve(engine, &set, show)?;
         drop(progress);
 
-        status::mention_strangers(&set);
+        status::note_unrecognised_files(&set);
         if !has_input && !set.has_input_elsewhere() {
             bail!(NO_TEST);
         }

@@ -14,7 +14,7 @@ use grundy::engine::Options;
 use grundy::game::Game;
 use grundy::internal::output::{Output, Outputs};
 use grundy::internal::problem::{
-    Counterexample, Error, Games, Problem, Schedule, SearchSpace, Subject,
+    Counterexample, Error, GameParts, Problem, Schedule, SearchSpace, Subject,
 };
 use grundy::internal::stress::{Budget, Reduced, Saved, StressTest, Tally};
 use grundy::internal::{Counted, MIXED};
@@ -112,7 +112,7 @@ impl Args {
                 schedule.largest()
             ));
         }
-        signals::end_gently();
+        signals::interrupt_on_signal();
         let runner = match self.program.is_empty() {
             true => None,
             false => Some(
@@ -131,7 +131,7 @@ impl Args {
             Format::Plain => report.text()?,
             Format::Jsonl => format!("{}\n", report.json()),
         };
-        outcome.only_prints_from_here();
+        outcome.allow_closed_pipe();
         let written = Output::stdout().write_all(text.as_bytes());
         if let Some(reduced) = report.reduced {
             outcome.finding();
@@ -168,7 +168,7 @@ impl Args {
 
     /// The game, with the schedule as its generator. Shrinking keeps to the statement.
     fn problem(&self, schedule: Schedule) -> Problem {
-        let mut games = Games::new(Options::new(&[self.game]), NonZeroUsize::MIN);
+        let mut games = GameParts::new(Options::new(&[self.game]), NonZeroUsize::MIN);
         (games.standard, games.whole_files) = (Standard::Statement, self.pack.is_some());
         games.into_problem().with_generator(Arc::new(schedule))
     }

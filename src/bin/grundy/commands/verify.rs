@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use grundy::internal::output::{Kind, Outputs};
-use grundy::internal::problem::Games;
+use grundy::internal::problem::GameParts;
 use grundy::verify::{Finding, Standard, Status, Verification, VerifiedTest, Verifier};
 use serde_json::json;
 
@@ -45,7 +45,7 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    set: TestSetArgs,
+    tests: TestSetArgs,
 
     #[command(flatten)]
     engine: EngineArgs,
@@ -56,13 +56,13 @@ impl Args {
         let mut seen = HashSet::new();
         self.paths.retain(|path| seen.insert(path.clone()));
         let options = self.engine.options();
-        let set = self.set.set(&self.paths, &options.games);
+        let set = self.tests.to_test_set(&self.paths, &options.games);
         if self.output.is_some() {
-            signals::clean_up_on_exit();
+            signals::clean_up_on_signal();
         }
-        let mut outputs = Outputs::beside(&set.clone().with_answers());
+        let mut outputs = Outputs::protecting(&set.clone().with_answers());
         let mut output = outputs.open(self.output.as_deref(), Kind::Report)?;
-        let mut games = Games::new(options, self.engine.threads(&self.paths));
+        let mut games = GameParts::new(options, self.engine.threads(&self.paths));
         games.standard = if self.strict { Standard::Statement } else { Standard::Game };
         let problem = keep_until_exit(games.into_problem());
         let mut progress = Progress::over(&self.paths);
@@ -74,7 +74,7 @@ impl Args {
         if statuses().any(|status| status != Status::Ok) {
             outcome.finding();
         }
-        outcome.only_prints_from_here();
+        outcome.allow_closed_pipe();
         let is_coloured = self.output.is_none();
         let written = self.write(&report, is_coloured, &mut BufWriter::new(&mut output));
         for (name, error) in &report.unreadable {

@@ -43,9 +43,9 @@ impl JoinedForests {
     /// out of range, or memory runs out.
     #[inline(always)]
     pub fn join(&mut self, cases: &mut Cases<'_>) -> Option<Forest<'_>> {
-        let edges = self.edges.any(MAX_VERTICES as usize).ok()?;
+        let edges = self.edges.dirty(MAX_VERTICES as usize).ok()?;
         // Allocate this now, so that `append_values` cannot fail.
-        self.prefix_xors.any(MAX_VERTICES as usize + 1).ok()?;
+        self.prefix_xors.dirty(MAX_VERTICES as usize + 1).ok()?;
         self.last_labels.clear();
         let mut vertices = 0;
         let mut edge_count = 0;

@@ -89,7 +89,7 @@ impl FastMethod {
             return Err(Refusal::Illegal);
         }
         let dropped = isolated_value(forest.vertices - dense.vertices);
-        Ok(if dense.vertices <= u64::MAX_VERTICES {
+        Ok(if dense.vertices <= <u64 as Node>::MAX_VERTICES {
             finish(self.narrow.peel(dense)?, labels, dropped, visitor)
         } else {
             finish(self.wide.peel(dense)?, labels, dropped, visitor)

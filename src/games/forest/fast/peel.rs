@@ -87,15 +87,15 @@ impl<N: Node> Peeler<N> {
     ) -> Result<PeeledForest<'_, N>, Refusal> {
         let len = forest.vertices as usize + 1;
         let nodes = self.nodes.zeroed(len)?;
-        let vertices = self.queue.any(len + BATCH_MULTIPLE)?;
-        let mut queue = LeafQueue::new(simd, &mut self.batch.any(1)?[0], vertices);
+        let vertices = self.queue.dirty(len + BATCH_MULTIPLE)?;
+        let mut queue = LeafQueue::new(simd, &mut self.batch.dirty(1)?[0], vertices);
         add_edges(nodes, forest.edges).ok_or(Refusal::Illegal)?;
 
         let is_one_tree = forest.edges.len() + 1 == forest.vertices as usize;
         if is_one_tree {
             protect_root(&mut nodes[1]);
         } else {
-            find_and_protect_roots(nodes, self.copy.any(len)?, &mut queue);
+            find_and_protect_roots(nodes, self.copy.dirty(len)?, &mut queue);
         }
         queue.peel_all::<SubtreeValue>(nodes, is_one_tree.then_some(1));
 

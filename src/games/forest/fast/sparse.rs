@@ -32,8 +32,8 @@ impl Renumberer {
     /// labels keep their order, so each tree keeps its root.
     pub fn renumber(&mut self, forest: Forest<'_>) -> Result<(Forest<'_>, &[u32]), Refusal> {
         let sorted = self.sorter.sort(forest.edges, |&edge| edge, &mut self.sort_scratch)?;
-        let new_ends = self.new_ends.any(sorted.len())?;
-        let old_labels = self.old_labels.any(sorted.len() + 1)?;
+        let new_ends = self.new_ends.dirty(sorted.len())?;
+        let old_labels = self.old_labels.dirty(sorted.len() + 1)?;
         // Rank 0 is reserved for the illegal label 0, so that peeling still refuses it.
         let vertices = compress(sorted, 0, old_labels, new_ends);
         if old_labels[vertices] > forest.vertices {

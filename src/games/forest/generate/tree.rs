@@ -236,7 +236,7 @@ impl Tree {
             parents.extend(self.subtrees.iter().map(|subtree| new_root + subtree.parent));
             return Ok(());
         }
-        let new_indices = self.scratch.any(self.subtrees.len())?;
+        let new_indices = self.scratch.dirty(self.subtrees.len())?;
         new_indices.fill(OUTSIDE);
         new_indices[top] = new_root;
         parents.push(new_root);

@@ -28,7 +28,7 @@ pub fn prune<'a, S: Simd>(
     let Some(outer) = choose_outer(simd, rectangles) else { return Ok(rectangles) };
     // `kept[..used]` have each been the outer rectangle of a pass, and `kept[used..len]` have not.
     // To avoid a branch, every rectangle is written, and `len` moves past only those that stay.
-    let kept = space.any(rectangles.len() + 1)?;
+    let kept = space.dirty(rectangles.len() + 1)?;
     kept[0] = outer;
     let (mut used, mut len) = (1, 1);
     for &rectangle in rectangles {

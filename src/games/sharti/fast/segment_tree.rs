@@ -288,7 +288,7 @@ impl<'a, S: Simd> SegmentTree<'a, S> {
 /// At least `len` words that start on a vector boundary, so that no load straddles two cache lines.
 #[inline(always)]
 fn aligned_words(space: &mut ScratchBuf<u64>, len: usize) -> Result<&mut [u32], OutOfMemory> {
-    let words: &mut [u32] = bytemuck::cast_slice_mut(space.any((len + MAX_LANES) / 2)?);
+    let words: &mut [u32] = bytemuck::cast_slice_mut(space.dirty((len + MAX_LANES) / 2)?);
     let skipped = words.as_ptr().align_offset(size_of::<[u32; MAX_LANES]>()).min(MAX_LANES);
     Ok(&mut words[skipped..])
 }

@@ -33,8 +33,8 @@ impl Sweep {
         simd: S,
         rectangles: &[[u32; 4]],
     ) -> Result<u32, OutOfMemory> {
-        let borders = self.borders.any(2 * rectangles.len())?;
-        let strips = self.strips.any(rectangles.len())?;
+        let borders = self.borders.dirty(2 * rectangles.len())?;
+        let strips = self.strips.dirty(rectangles.len())?;
         let columns = self.sorter.sort(rectangles, |&[_, b, _, d]| [b - 1, d], &mut self.tree)?;
         let last_border = compress(columns, columns[0].key(), borders, strips.as_flattened_mut());
 
@@ -42,7 +42,7 @@ impl Sweep {
         // rectangle `i`, and `2i + 1` for the bottom.
         let events = self.sorter.sort(rectangles, |&[a, _, c, _]| [a - 1, c], &mut self.tree)?;
         let mut tree = SegmentTree::new(simd, &borders[..=last_border], &mut self.tree)?;
-        let batch = &mut self.batch.any(1)?[0];
+        let batch = &mut self.batch.dirty(1)?[0];
         let mut parities = 0;
         // Each event is paired with the next. Nothing is white after the last, so it is left out.
         let batches = events.chunks(MAX_UPDATES).zip(events[1..].chunks(MAX_UPDATES));

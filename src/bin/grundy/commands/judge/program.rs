@@ -71,7 +71,7 @@ impl ProgramArgs {
         game: Option<&dyn Game>,
         hidden: impl FnOnce() -> Vec<PathBuf>,
     ) -> Result<Runner, process::Error> {
-        signals::end_gently();
+        signals::interrupt_on_signal();
         let mut options = self.sandbox.options(hidden)?;
         options.sanitize = self.sanitize;
         options.file_io.clone_from(&self.file_io);
