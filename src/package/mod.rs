@@ -1,5 +1,118 @@
 //! Problem packages: tests together with their limits, checker, validators and solutions.
+//!
+//! A package is found by its *marker*, the file that holds its settings. Each format's reader turns
+//! a folder on disk into a [`Package`], so one in an archive is unpacked first.
 
+mod error;
+mod expectation;
+mod folder;
+mod kattis;
 mod model;
+mod unpack;
+mod values;
 
+use std::collections::HashSet;
+use std::path::Path;
+
+pub use error::PackageError;
 pub use model::{Expectation, Group, Package, PackageTest, Scoring, Submission, TimeRule};
+
+use crate::input::Name;
+use crate::testset::TestSet;
+use folder::{Folder, as_path};
+use unpack::Unpacked;
+
+/// Reads a folder in one format, or gives `None` if it holds too little to be such a package.
+type Reader = fn(&Folder) -> Result<Option<Package>, PackageError>;
+
+/// Each format's markers and reader. A folder that is in several formats is read in the first.
+const FORMATS: &[(&[&str], Reader)] = &[(kattis::MARKERS, kattis::read)];
+
+/// Whether a file is named like a package's main file. The name may go on into archives.
+pub fn is_marker(name: &Name) -> bool {
+    let file = split_marker(name).1;
+    FORMATS.iter().flat_map(|(markers, _)| *markers).any(|marker| marker.as_bytes() == file)
+}
+
+/// Reads the packages that these markers of `tests` belong to, one at a time. A marker that is no
+/// package's gives nothing, and neither does one inside another package.
+///
+/// # Errors
+///
+/// The visitor's error.
+pub fn for_each<E>(
+    tests: &TestSet,
+    markers: &[Name],
+    mut visit: impl FnMut(Result<Package, PackageError>) -> Result<(), E>,
+) -> Result<(), E> {
+    let folders = marked_folders(markers);
+    let mut found = HashSet::new();
+    for neighbours in folders.chunk_by(|a, b| archive_of(a) == archive_of(b)) {
+        let unpacked = archive_of(&neighbours[0]).map(|_| Unpacked::new(tests, neighbours));
+        for name in neighbours {
+            if as_path(name).ancestors().any(|above| found.contains(above)) {
+                continue;
+            }
+            let folder = match &unpacked {
+                Some(unpacked) => unpacked.folder(name),
+                None => Folder::new(name, as_path(name).into(), None),
+            };
+            if let Some(package) = folder.and_then(|folder| read(&folder, tests)).transpose() {
+                found.insert(as_path(name));
+                visit(package)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A marker's folder, and its own name.
+fn split_marker(name: &Name) -> (&[u8], &[u8]) {
+    let name = name.as_bytes();
+    let slash = name.iter().rposition(|&byte| byte == b'/');
+    slash.map_or((&[], name), |at| (&name[..at], &name[at + 1..]))
+}
+
+/// The markers' folders in their order, each once, but each after any that it lies in.
+fn marked_folders(markers: &[Name]) -> Vec<Name> {
+    let folders: Vec<Name> = markers.iter().map(|it| split_marker(it).0.to_vec().into()).collect();
+    let mut waiting: HashSet<_> = folders.iter().map(as_path).collect();
+    let mut ordered = Vec::new();
+    for folder in &folders {
+        let outwards: Vec<_> =
+            as_path(folder).ancestors().filter_map(|it| waiting.take(it)).collect();
+        ordered.extend(outwards.into_iter().rev().map(Name::from));
+    }
+    ordered
+}
+
+/// The outermost archive that a folder lies in, if it is not on disk.
+fn archive_of(folder: &Name) -> Option<&Path> {
+    as_path(folder).ancestors().take_while(|it| !Path::new(".").join(it).is_dir()).last()
+}
+
+fn read(folder: &Folder, tests: &TestSet) -> Result<Option<Package>, PackageError> {
+    let formats = FORMATS.iter().filter(|(markers, _)| markers.iter().any(|it| folder.has(it)));
+    let package = formats.filter_map(|(_, read)| read(folder).transpose()).next().transpose()?;
+    let Some(mut package) = package else { return Ok(None) };
+
+    // The package takes its whole folder from the ordinary walk, and no test may vanish unnamed.
+    let listed: HashSet<_> = package.tests.iter().map(|test| &test.name).collect();
+    let mut unlisted = folder.all_files("");
+    unlisted.retain(|file| {
+        let name = file.as_os_str().as_encoded_bytes();
+        tests.layout().names_an_input(name) && !listed.contains(&folder.name_of(file))
+    });
+    match (package.tests.is_empty() && package.unsupported.is_empty(), &unlisted[..]) {
+        (true, []) => package.unsupported.push("it has no tests".into()),
+        (true, _) => return Ok(None),
+        (false, []) => {}
+        (false, [first, more @ ..]) => {
+            let more =
+                if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+            let first = Name::from(&**first);
+            package.skipped.push(format!("{first}{more}: not among the package's tests"));
+        }
+    }
+    Ok(Some(package))
+}

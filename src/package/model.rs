@@ -29,6 +29,8 @@ pub struct Package {
     pub file_io: Option<String>,
     /// The solution that gives the answers which have no files.
     pub reference: Option<CommandLine>,
+    /// The folders in which its C and C++ sources find headers.
+    pub include_folders: Vec<PathBuf>,
     /// Its own solutions, right and wrong.
     pub submissions: Vec<Submission>,
     /// Each feature that we do not support and without which no verdict can be trusted, in words

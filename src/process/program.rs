@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
 
-use super::build::{self, Artifact, Language};
+use super::build::{self, Artifact, Language, Sources};
 use super::command::{Command, find_executable};
 use super::hint::{self, Clues};
 use super::{Error, Hint, Run, Sandbox};
@@ -24,6 +24,8 @@ pub struct Options {
     pub file_io: Option<String>,
     /// The folder that keeps builds for later. With `None`, every build is made afresh.
     pub cache: Option<PathBuf>,
+    /// More folders in which a C or C++ source finds headers.
+    pub(crate) include_folders: Vec<PathBuf>,
 }
 
 impl Options {
@@ -31,7 +33,7 @@ impl Options {
     pub fn new(sandbox: Option<Sandbox>) -> Self {
         let folders = etcetera::choose_base_strategy().ok();
         let cache = folders.map(|folders| folders.cache_dir().join("grundy"));
-        Self { sandbox, sanitize: false, file_io: None, cache }
+        Self { sandbox, sanitize: false, file_io: None, cache, include_folders: Vec::new() }
     }
 }
 
@@ -53,6 +55,11 @@ impl Program {
         Language::of(path).is_some()
     }
 
+    /// Why `path` is neither a source file nor a folder of sources that can be built, if it is not.
+    pub(crate) fn check_sources(path: &Path) -> Result<(), &'static str> {
+        Sources::at(path)?.map(drop).ok_or(build::UNKNOWN_LANGUAGE)
+    }
+
     /// Like [`prepare_with`](Self::prepare_with), in a [`Sandbox`] that hides no file.
     ///
     /// # Errors
@@ -63,7 +70,7 @@ impl Program {
     }
 
     /// A command with its arguments, to be run with no shell. If the first word is a source file,
-    /// it is built now.
+    /// or a folder with the sources of one program, it is built now.
     ///
     /// # Errors
     ///
@@ -73,8 +80,13 @@ impl Program {
         let Some((first, args)) = words.split_first() else {
             return Err(Error::start("a program", "its command is empty"));
         };
-        let language = Language::of(first.as_ref());
-        if options.sanitize && !language.is_some_and(Language::has_sanitizers) {
+        // A bare name is a command on `PATH`, even if a folder here has that name too.
+        let is_command = find_executable(first).is_ok_and(|path| path.is_file());
+        let sources = match Path::new(first).is_dir() && is_command {
+            true => None,
+            false => Sources::at(first.as_ref()).map_err(|reason| Error::start(first, reason))?,
+        };
+        if options.sanitize && !sources.as_ref().is_some_and(|it| it.language.has_sanitizers()) {
             return Err(Error::start(first, "only a C or C++ source can be built with sanitizers"));
         }
         let mut command = Command::new(words);
@@ -84,9 +96,9 @@ impl Program {
             command.prefer_scratch();
         }
 
-        let (code, artifact) = match language {
-            Some(language) => {
-                let built = build::build(language, first.as_ref(), &options)?;
+        let (code, artifact) = match sources {
+            Some(sources) => {
+                let built = build::build(&sources, &options)?;
                 command.program = built.command.program;
                 command.args.splice(..0, built.command.args);
                 command.env.extend(built.command.env);

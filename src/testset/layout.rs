@@ -47,6 +47,12 @@ impl Layout {
         self.claim_within(name, 0)
     }
 
+    /// Whether a path within a set of tests makes its file an input, whatever that holds.
+    #[cfg(unix)]
+    pub(crate) fn names_an_input(&self, name: &[u8]) -> bool {
+        self.claim(name) == Claim::INPUT
+    }
+
     /// The claim of a file in the set of tests at `name[..root_len]`.
     pub(super) fn claim_within(&self, name: &[u8], root_len: usize) -> Claim {
         let general = Claim::of(name, root_len);

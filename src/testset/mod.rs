@@ -30,6 +30,8 @@ pub use answer_tree::AnswerTree;
 pub(crate) use content::Content;
 pub use content::starts_like_a_program;
 pub use layout::Layout;
+#[cfg(unix)]
+pub(crate) use names::is_junk;
 pub use names::is_named_like_container;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use on_disk::{FilesOnDisk, is_named_like_input};
@@ -153,6 +155,12 @@ impl TestSet {
     /// Only the inputs with these names, whichever shard they are in.
     pub(crate) fn only<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Self {
         self.narrowed(Selection::inputs(names.into_iter().cloned().collect()))
+    }
+
+    /// Every file in these folders, which may lie in archives, as an input and byte for byte.
+    #[cfg(unix)]
+    pub(crate) fn all_below(&self, folders: &[Name]) -> Self {
+        self.narrowed(Selection::below(folders))
     }
 
     fn narrowed(&self, selection: Selection) -> Self {

@@ -24,6 +24,7 @@ const SIDE_FILES: &[&str] = &[
     "*.download", "*.interaction", "*.yaml", "*.yml", "*.toml", "*.json", "*.xml", "*.conf", "*.md",
     "*.tex", "*.html", "*.pdf", "*.png", "*.jpg", "*.svg", "*.docx", "*.xlsx", "*.pptx", "*.odt",
     "*.jar", "*.cc", "*.cpp", "*.hpp", "*.java", "*.py", "*.rs", "*.sh", "*.go", "*.js", "*.pas",
+    "domjudge-problem.ini",
 ];
 /// Names that build tools and C programs have, but that a test may have too, as in `1.a.in` to
 /// `1.i.in`. Such a file is a side file unless its content or its neighbours make it a test.

@@ -14,6 +14,8 @@ pub enum Selection {
     Inputs { names: HashSet<Name>, archives: Archives },
     /// Files that are named like some others.
     NeighboursOf { forms: Neighbours, archives: Archives },
+    /// Every file in some folders, whose names end with a slash.
+    Below { folders: HashSet<Name>, archives: Archives },
 }
 
 /// Every path that some files lie below, which includes the archives that hold them.
@@ -31,6 +33,12 @@ impl Selection {
         Self::NeighboursOf { forms, archives: Archives::above(names) }
     }
 
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only packages need it"))]
+    pub fn below(folders: &[Name]) -> Self {
+        let folders = folders.iter().map(|it| [it.as_bytes(), b"/"].concat().into()).collect();
+        Self::Below { archives: Archives::above(&folders), folders }
+    }
+
     pub fn includes(&self, name: &Name) -> bool {
         let bytes = name.as_bytes();
         match self {
@@ -41,11 +49,22 @@ impl Selection {
                     || forms.differ_only_in_numbers(bytes)
                     || archives.0.contains(bytes)
             }
+            Self::Below { archives, .. } => archives.0.contains(bytes) || self.takes_as_it_is(name),
         }
+    }
+
+    /// Whether a file is wanted byte for byte, whatever its name and its content say.
+    pub fn takes_as_it_is(&self, name: &Name) -> bool {
+        let Self::Below { folders, archives } = self else { return false };
+        let bytes = name.as_bytes();
+        let is_folder =
+            |at: usize| bytes[at] == b'/' && folders.contains(&bytes[..=at].to_vec().into());
+        (0..bytes.len()).any(is_folder) && !archives.0.contains(bytes)
     }
 
     pub fn is_known_input(&self, name: &Name) -> bool {
         matches!(self, Self::Inputs { names, .. } if names.contains(name))
+            || self.takes_as_it_is(name)
     }
 }
 

@@ -148,6 +148,10 @@ impl<'a, E> Walker<'a, E> {
             };
         }
         let source = open();
+        if self.set.selection.takes_as_it_is(&entry.name) {
+            let file = self.test_file(entry);
+            return (self.visit)(Found::Input(file, source));
+        }
         if let Ok(Source::Stream(stream)) = &source {
             let is_unmapped = entry.depth == 0 && !entry.is_piped && entry.len > 0;
             if is_unmapped && !share.is_all() && self.may_be_divided(&entry) {

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
 use std::time::SystemTime;
-use std::{env, fs, io};
+use std::{env, fs, io, path};
 
 use super::cache::{Artifact, Cache, Fingerprint, Key};
 use super::language::{Compiler, LINK_ERRORS};
-use super::tool::{SourceFile, fill};
+use super::tool::{SourceFile, as_argument, fill};
 use super::workspace::Workspace;
 use crate::process::command::Command;
 use crate::process::scratch::RunFolder;
@@ -91,7 +91,9 @@ impl<'a> Compilation<'a> {
         for (index, dialect) in self.compiler.dialects[..count].iter().enumerate() {
             // Precompiling takes seconds, and pays only for a dialect that will be used again.
             let precompiled = self.precompiled_header(dialect, index == 0)?;
-            let entry = self.compiler.entry.map(|entry| entry(&self.source.text));
+            // Files that refer to one another have the right names already.
+            let entry = self.compiler.entry.filter(|_| self.source.others.is_empty());
+            let entry = entry.map(|entry| entry(&self.source.text));
             let invocation = Invocation {
                 flags: [dialect, static_flags].concat(),
                 files: self.compiler.files,
@@ -125,19 +127,24 @@ impl<'a> Compilation<'a> {
 
     /// The key of the source's build, or `None` if the build must not be kept.
     fn source_key(&self) -> Option<Key> {
-        let SourceFile { text, absolute_path, .. } = self.source;
+        let SourceFile { text, absolute_path, others, .. } = self.source;
+        let mentions =
+            |it: &str| contains(text, it) || others.iter().any(|(_, text)| contains(text, it));
         // The compiler does not report the files that the assembler reads.
-        if contains(text, ".incbin") {
+        if mentions(".incbin") {
             return None;
         }
-        // Nor does it report a header that it looked for beside the source and did not find.
-        let mut neighbours = Vec::new();
-        if ["include \"", "include\"", "__has_include"].iter().any(|it| contains(text, it)) {
-            let entries = fs::read_dir(absolute_path.parent()?).into_iter().flatten().flatten();
-            neighbours.extend(entries.map(|entry| entry.file_name()));
-            neighbours.sort();
+        // Nor does it report a header that it looked for and did not find.
+        let mut folders: Vec<_> = self.source.include_folders().collect();
+        if ["include \"", "include\"", "__has_include"].into_iter().any(mentions) {
+            folders.push(absolute_path.parent()?);
+            folders.extend(others.iter().filter_map(|(path, _)| path.parent()));
         }
-        Some(self.key.with((absolute_path, text, neighbours)))
+        let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut neighbours: Vec<_> =
+            entries.map(|entry| path::absolute(entry.path()).ok()).collect();
+        neighbours.sort();
+        Some(self.key.with((absolute_path, text, others, neighbours)))
     }
 
     fn find(&self, key: Key) -> Option<Artifact> {
@@ -262,9 +269,21 @@ impl<'a> Compilation<'a> {
             ("{depfile}", &workspace.depfile),
         ];
         let sanitizers = if self.source.options.sanitize { self.compiler.sanitizers } else { &[] };
-        let args = [self.compiler.flags, sanitizers, &invocation.flags, invocation.files].concat();
+        let is_one_file = invocation.text.is_some() || self.source.others.is_empty();
+        let (more_flags, others) = match self.compiler.flags_for_several {
+            Some(flags) if !is_one_file => (flags, &self.source.others[..]),
+            _ => (self.compiler.flags_for_one, &[][..]),
+        };
         let mut command = Command::new(&self.tool);
-        command.args.extend(args.iter().map(|word| fill(word, &placeholders)));
+        for word in
+            [self.compiler.flags, more_flags, sanitizers, &invocation.flags, invocation.files]
+                .concat()
+        {
+            command.args.push(fill(word, &placeholders));
+            if word == "{source}" {
+                command.args.extend(others.iter().map(|(path, _)| as_argument(path).into()));
+            }
+        }
         if let Some(header) = invocation.header {
             // GCC reads the plain file wherever it cannot use the precompiled one, as after a
             // `#define` that changes the header's meaning.
@@ -274,6 +293,10 @@ impl<'a> Compilation<'a> {
             command.args.push(plain.with_added_extension("gch").into());
         }
         command.args.extend(self.user_flags.iter().map(OsString::from));
+        if let Some(flag) = self.compiler.include_flag.filter(|_| invocation.text.is_none()) {
+            let folders = self.source.include_folders();
+            command.args.extend(folders.flat_map(|it| [flag.into(), as_argument(it).into()]));
+        }
         if let Some(precompiled) = invocation.precompiled {
             command.args.extend(["-I".into(), precompiled.folder.clone().into()]);
             command.own_files.push(precompiled.folder.clone());

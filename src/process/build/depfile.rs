@@ -4,6 +4,13 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
+/// The prerequisites of every rule in a text that may have other lines too.
+pub fn prerequisites_of_all(text: &[u8]) -> Vec<PathBuf> {
+    let ends = memchr::memchr_iter(b'\n', text).filter(|&at| !text[..at].ends_with(b"\\"));
+    let mut start = 0;
+    ends.flat_map(|end| prerequisites(&text[std::mem::replace(&mut start, end + 1)..end])).collect()
+}
+
 /// The prerequisites of the first rule.
 pub fn prerequisites(depfile: &[u8]) -> Vec<PathBuf> {
     let start = memchr::memmem::find(depfile, b": ").map_or(depfile.len(), |at| at + 1);

@@ -4,7 +4,7 @@
 //!
 //! | Placeholder | Stands for |
 //! | --- | --- |
-//! | `{source}` | The source file |
+//! | `{source}` | The source file, and after it the others that are compiled with it |
 //! | `{out}` | The folder that holds what was built |
 //! | `{scratch}` | The compiler's scratch folder |
 //! | `{depfile}` | Where the compiler lists the files that it read, in make's syntax |
@@ -22,9 +22,12 @@ pub struct Language {
     extensions: Words,
     /// The compiler or interpreter.
     pub tool: &'static str,
+    /// Text that marks the file where a program of several files starts.
+    pub main_sign: &'static str,
     pub kind: Kind,
 }
 
+#[expect(clippy::large_enum_variant, reason = "the only values are those in the constant table")]
 pub enum Kind {
     Compiled(Compiler),
     Interpreted(Interpreter),
@@ -53,6 +56,12 @@ pub struct Compiler {
     /// For a compiler that is particular about file names: how to name a copy of the source.
     pub entry: Option<fn(&[u8]) -> Entry>,
     pub flags: Words,
+    /// The flags for compiling one source file.
+    pub flags_for_one: Words,
+    /// The flags for compiling several. With `None`, it is given the main file and finds the others.
+    pub flags_for_several: Option<Words>,
+    /// The flag that adds a folder of headers.
+    pub include_flag: Option<&'static str>,
     /// The arguments that name the files.
     pub files: Words,
     /// The build is tried with each of these flags in turn, until the source compiles. A newer
@@ -100,6 +109,9 @@ const PLAIN: Compiler = Compiler {
     env: &[],
     entry: None,
     flags: &[],
+    flags_for_one: &[],
+    flags_for_several: Some(&[]),
+    include_flag: None,
     files: &[],
     dialects: &[&[]],
     remedies: &[],
@@ -119,7 +131,12 @@ const C_FAMILY: Compiler = Compiler {
     version: Some(&["--version"]),
     // The remedies look for English messages, and ccache could not write to its own cache.
     env: &[("LC_ALL", "C"), ("CCACHE_DISABLE", "1")],
-    flags: &["-O2", "-DONLINE_JUDGE", "-w", "-Wfatal-errors", "-pthread", "-pipe", "-MD", "-MF", "{depfile}"],
+    flags: &["-O2", "-DONLINE_JUDGE", "-w", "-Wfatal-errors", "-pthread", "-MD"],
+    flags_for_one: &["-pipe", "-MF", "{depfile}"],
+    // Each source's list of headers would replace the last in a file, so the lists are printed.
+    flags_for_several: Some(&["-MF", "-"]),
+    // A package's own `math.h` must not take the place of the system's.
+    include_flag: Some("-idirafter"),
     sanitizers: &[
         "-O1", "-g", "-fno-omit-frame-pointer", "-fsanitize=address,undefined",
         "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS",
@@ -142,6 +159,7 @@ const LANGUAGES: &[Language] = &[
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++"],
         tool: "c++",
+        main_sign: "main",
         kind: Kind::Compiled(Compiler {
             tool_variable: Some("CXX"),
             flags_variable: Some("CXXFLAGS"),
@@ -160,6 +178,7 @@ const LANGUAGES: &[Language] = &[
         name: "C",
         extensions: &["c"],
         tool: "cc",
+        main_sign: "main",
         kind: Kind::Compiled(Compiler {
             tool_variable: Some("CC"),
             flags_variable: Some("CFLAGS"),
@@ -174,9 +193,11 @@ const LANGUAGES: &[Language] = &[
         name: "Rust",
         extensions: &["rs"],
         tool: "rustc",
+        main_sign: "fn main",
         kind: Kind::Compiled(Compiler {
             version: Some(&["-vV"]),
             flags: &["-O", "-Awarnings", "--error-format=short", "--crate-name=main"],
+            flags_for_several: None,
             files: &["--emit=link={out}/program", "--emit=dep-info={depfile}", "--out-dir={scratch}", "{source}"],
             dialects: &[&["--edition=2024"], &["--edition=2021"], &["--edition=2015"]],
             static_linking: Some(StaticLinking { flags: &["-Ctarget-feature=+crt-static"], probe: "fn main() {}" }),
@@ -187,6 +208,7 @@ const LANGUAGES: &[Language] = &[
         name: "Go",
         extensions: &["go"],
         tool: "go",
+        main_sign: "func main",
         kind: Kind::Compiled(Compiler {
             other_variables: &["GOFLAGS", "GOAMD64", "GOEXPERIMENT", "GOROOT"],
             version: Some(&["version"]),
@@ -205,6 +227,7 @@ const LANGUAGES: &[Language] = &[
         name: "Java",
         extensions: &["java"],
         tool: "javac",
+        main_sign: "void main",
         kind: Kind::Compiled(Compiler {
             other_variables: &["JAVA_HOME", "JDK_JAVAC_OPTIONS"],
             entry: Some(java::entry),
@@ -221,6 +244,7 @@ const LANGUAGES: &[Language] = &[
         name: "Python",
         extensions: &["py"],
         tool: "python3",
+        main_sign: "__main__",
         kind: Kind::Interpreted(Interpreter {
             requested: python::requested_interpreter,
             check: &["-c", python::CHECK, "{source}"],
@@ -231,6 +255,7 @@ const LANGUAGES: &[Language] = &[
         name: "JavaScript",
         extensions: &["js", "mjs", "cjs"],
         tool: "node",
+        main_sign: "require.main",
         kind: Kind::Interpreted(Interpreter {
             requested: |_| None,
             check: &["--check", "{source}"],
@@ -247,6 +272,11 @@ impl Language {
         // To compilers, a capital C means C++.
         let extension = if extension == "C" { "cpp".into() } else { extension.to_lowercase() };
         LANGUAGES.iter().find(|language| language.extensions.contains(&&*extension))
+    }
+
+    /// All of them, with the likeliest first.
+    pub fn all() -> &'static [Self] {
+        LANGUAGES
     }
 
     pub fn has_sanitizers(&self) -> bool {

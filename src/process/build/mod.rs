@@ -1,4 +1,4 @@
-//! Turns a source file into a command.
+//! Turns a source file, or a folder of them, into a command.
 
 mod cache;
 mod compile;
@@ -6,6 +6,7 @@ mod depfile;
 mod java;
 mod language;
 mod python;
+mod sources;
 mod tool;
 mod workspace;
 
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub use cache::Artifact;
 pub use language::Language;
+pub use sources::{Sources, UNKNOWN_LANGUAGE};
 
 use super::command::Command;
 use super::{Error, Options};
@@ -31,9 +33,9 @@ pub struct Built {
     pub artifact: Option<Artifact>,
 }
 
-pub fn build(language: &'static Language, path: &Path, options: &Options) -> Result<Built, Error> {
-    let source = SourceFile::read(language, path, options)?;
-    match &language.kind {
+pub fn build(sources: &Sources, options: &Options) -> Result<Built, Error> {
+    let source = SourceFile::read(sources, options)?;
+    match &source.language.kind {
         Kind::Compiled(compiler) => compile(source, compiler),
         Kind::Interpreted(interpreter) => prepare_script(source, interpreter),
     }
@@ -80,6 +82,6 @@ fn prepare_script(source: SourceFile<'_>, interpreter: &Interpreter) -> Result<B
     if Path::new(&printed).is_file() {
         command.program = printed;
     }
-    command.own_files.push(source.absolute_path.clone());
+    command.own_files.extend(source.own_files());
     Ok(Built { command, code: source.absolute_path, artifact: None })
 }

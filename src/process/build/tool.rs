@@ -9,11 +9,15 @@ use crate::process::command::{Command, find_executable};
 use crate::process::connection::Connection;
 use crate::process::scratch::RunFolder;
 use crate::process::wire::Request;
-use crate::process::{Error, Limits, Options, Run, Verdict};
+use crate::process::{Error, Limits, Options, Run, Verdict, contains};
 
-use super::Language;
+use super::{Language, Sources};
 
 const LIMITS: Limits = Limits { cpu: Duration::from_secs(120), memory: 4 << 30, output: 16 << 20 };
+/// How GCC and Clang say that they have not found testlib, which many judges supply themselves.
+const MISSING_TESTLIB: [&str; 2] = ["testlib.h: No such file", "testlib.h' file not found"];
+const TESTLIB_ADVICE: &str = "testlib.h is missing: put a copy beside the source, or name a folder \
+    that has one with CXXFLAGS=-I/path/to/folder\n";
 
 /// A source file that is being built.
 pub struct SourceFile<'a> {
@@ -22,23 +26,38 @@ pub struct SourceFile<'a> {
     pub path: &'a Path,
     pub absolute_path: PathBuf,
     pub text: Vec<u8>,
+    /// The program's other source files, each with its text.
+    pub others: Vec<(&'a Path, Vec<u8>)>,
+    /// The program's folder, if it is given as one.
+    pub folder: Option<&'a Path>,
     pub options: &'a Options,
 }
 
 impl<'a> SourceFile<'a> {
-    pub fn read(
-        language: &'static Language,
-        path: &'a Path,
-        options: &'a Options,
-    ) -> Result<Self, Error> {
-        let text = fs::read(path).map_err(|error| Error::start(path, error))?;
+    pub fn read(sources: &'a Sources, options: &'a Options) -> Result<Self, Error> {
+        let read = |path: &Path| fs::read(path).map_err(|error| Error::start(path, error));
+        let (language, path, folder) =
+            (sources.language, &*sources.main, sources.folder.as_deref());
+        let others = sources.others.iter().map(|path| Ok((&**path, read(path)?)));
+        let (text, others) = (read(path)?, others.collect::<Result<_, Error>>()?);
         let absolute_path = std::path::absolute(path).map_err(|error| Error::start(path, error))?;
-        Ok(Self { language, path, absolute_path, text, options })
+        Ok(Self { language, path, absolute_path, text, others, folder, options })
     }
 
-    /// The path as a tool's argument, where a leading dash would make it a flag.
+    /// The path as a tool's argument.
     pub fn argument(&self) -> PathBuf {
-        Path::new(".").join(self.path)
+        as_argument(self.path)
+    }
+
+    /// The files that the program consists of. A folder is not among them, as it may hold tests.
+    pub fn own_files(&self) -> impl Iterator<Item = PathBuf> {
+        let others = self.others.iter().map(|(path, _)| path.into());
+        [self.absolute_path.clone()].into_iter().chain(others)
+    }
+
+    /// The folders that are searched for headers, besides the compiler's own.
+    pub fn include_folders(&self) -> impl Iterator<Item = &Path> {
+        self.folder.into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path))
     }
 
     /// The path of a tool that this source needs.
@@ -57,7 +76,7 @@ impl<'a> SourceFile<'a> {
         mut command: Command,
         folder: RunFolder,
     ) -> Result<(Run, Connection), Error> {
-        command.own_files.push(self.absolute_path.clone());
+        command.own_files.extend(self.own_files());
         let mut connection = Connection::open(folder, &command, self.options.sandbox.as_ref())?;
         let mut run = connection.run(Request { limits: LIMITS, provided_bytes: 0 }, &|| false)?;
         // A tool that crashes may give no reason of its own.
@@ -78,9 +97,17 @@ impl<'a> SourceFile<'a> {
         self.run_tool(command, folder).map(|(run, _)| run)
     }
 
-    pub fn build_error(&self, messages: Vec<u8>) -> Error {
-        Error::Build { file: self.path.into(), messages }
+    pub fn build_error(&self, mut messages: Vec<u8>) -> Error {
+        if MISSING_TESTLIB.iter().any(|sign| contains(&messages, sign)) {
+            messages.extend(TESTLIB_ADVICE.as_bytes());
+        }
+        Error::Build { file: self.folder.unwrap_or(self.path).into(), messages }
     }
+}
+
+/// A path as a tool's argument, where a leading dash would make it a flag.
+pub fn as_argument(path: &Path) -> PathBuf {
+    Path::new(".").join(path)
 }
 
 /// A word from the table of languages, with its placeholder replaced if it has one.

@@ -51,6 +51,7 @@ impl Workspace {
             return None;
         }
         let mut paths = depfile::prerequisites(&rules);
+        paths.extend(depfile::prerequisites_of_all(&run.stdout));
         let linked = run.stdout.split(|&byte| byte == b'\n').map(OsStr::from_bytes);
         paths.extend(linked.map(PathBuf::from).filter(|path| path.is_file()));
         paths.sort();
