@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy::internal::Workers;
-use grundy::internal::engine::Source;
+use grundy::internal::engine::{Bytes, Source};
 use grundy::internal::problem::{
     Answer, Checker, Comparison, Counterexample, Coverage, Error, Generator, Problem, Reference,
     Shrinker, Subject, Test, Trials, Validator, WordChecker,
@@ -34,7 +34,7 @@ fn text(numbers: &[u32]) -> Vec<u8> {
 }
 
 impl Validator for Sum {
-    fn validate(&self, input: &[u8]) -> Result<Vec<String>, InputError> {
+    fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError> {
         let numbers = numbers(input)?;
         let too_large =
             numbers.iter().filter(|&&it| it >= 100).map(|it| format!("{it} is too large"));
@@ -81,7 +81,7 @@ struct Lenient;
 impl Checker for Lenient {
     fn check(
         &self,
-        input: &[u8],
+        input: &Bytes<'static>,
         answer: &Answer,
         output: &Answer,
     ) -> Result<Comparison, InputError> {

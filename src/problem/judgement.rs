@@ -2,7 +2,7 @@
 
 use super::{Answer, Evidence, Mismatch, Problem, Test};
 use crate::error::InputError;
-use crate::process::{self, Hint, Input, Limits, Run, Runner, Verdict};
+use crate::process::{self, Captured, Hint, Job, Limits, Run, Runner, Verdict};
 use crate::support::workers::IsUnwanted;
 
 /// Why a test has no verdict.
@@ -13,7 +13,17 @@ pub enum Error {
     Process(#[from] process::Error),
     /// One of the problem's parts has failed on the test.
     #[error(transparent)]
-    Input(#[from] InputError),
+    Input(InputError),
+}
+
+impl From<InputError> for Error {
+    fn from(error: InputError) -> Self {
+        // An interruption ends the parts that are programs too, which is no failure of theirs.
+        if process::is_interrupted() && !error.is_test_fault() {
+            return Self::STOPPED;
+        }
+        Self::Input(error)
+    }
 }
 
 impl Error {
@@ -57,18 +67,23 @@ impl Problem {
         limits: Limits,
         is_unwanted: IsUnwanted<'_>,
     ) -> Result<Judgement, Error> {
-        let mut run = runner.run_within(limits, Input::Bytes(&test.input), is_unwanted)?;
+        let job = Job { limits, stdin: &test.input, files: &[] };
+        let Captured { mut run, stdout, .. } = runner.capture(job, is_unwanted)?;
+        // A hint needs to know only whether anything was printed.
+        run.stdout.extend(stdout.first());
         let mismatch = match run.failure {
             Some(_) => None,
             None => {
-                let output = Answer::from(run.stdout.clone());
+                let output = Answer::Text(stdout);
                 let comparison = self.checker.check(&test.input, &test.answer, &output)?;
                 comparison.mismatches.into_iter().next()
             }
         };
         let evidence = match &mismatch {
-            Some(mismatch) => self.reference.confirm_answer(test, mismatch.case)?,
-            None => None,
+            Some(mismatch) if mismatch.case > 0 => {
+                self.reference.confirm_answer(test, mismatch.case)?
+            }
+            _ => None,
         };
         let failure = run.failure.or(mismatch.as_ref().map(|_| Verdict::WrongAnswer));
         let hint = failure.and_then(|_| runner.program().hint(&run));

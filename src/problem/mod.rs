@@ -13,10 +13,13 @@
 
 mod answer;
 mod checker;
+mod checkers;
 pub mod games;
 #[cfg(unix)]
 mod judgement;
 mod parts;
+#[cfg(unix)]
+mod programs;
 mod set_solver;
 mod spec;
 #[cfg(unix)]
@@ -27,12 +30,15 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use answer::Answer;
-pub use checker::{Comparison, Mismatch, WordChecker};
+pub use checker::{Comparison, Mismatch};
+pub use checkers::WordChecker;
 #[cfg(unix)]
 pub use judgement::{Error, Judgement};
 pub use parts::{Checker, Coverage, Evidence, Generator, Reference, Test, Validator};
+#[cfg(unix)]
+pub use programs::ProgramReference;
 pub use set_solver::{CaseValue, CaseValues, GameFacts, Inputs, Queued, SetSolver, Summary};
-pub use spec::{CheckerSpec, CommandLine, ValidatorSpec};
+pub use spec::{CheckerSpec, CommandLine, ValidatorSpec, parse_command};
 #[cfg(unix)]
 pub use trials::{Counterexample, Failure, Shrinker, Subject, Trials};
 

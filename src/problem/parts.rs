@@ -34,7 +34,7 @@ pub trait Validator: Send + Sync {
     /// # Errors
     ///
     /// If it cannot be read as an input at all, or the check could not be done.
-    fn validate(&self, input: &[u8]) -> Result<Vec<String>, InputError>;
+    fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError>;
 }
 
 /// Gives the answer to an input.
@@ -86,7 +86,7 @@ pub trait Checker: Send + Sync {
     /// If the check could not be done.
     fn check(
         &self,
-        input: &[u8],
+        input: &Bytes<'static>,
         answer: &Answer,
         output: &Answer,
     ) -> Result<Comparison, InputError>;

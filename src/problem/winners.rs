@@ -1,5 +1,7 @@
 //! The winners of a game's cases, at a bit a case.
 
+use std::io::{self, Write};
+
 use crate::support::nimber::Nimber;
 
 /// Which player wins each of some cases.
@@ -47,5 +49,10 @@ impl Winners {
         (0..self.len)
             .map(move |index| self.players[winner(index)])
             .chain(self.stray_word.as_deref())
+    }
+
+    /// Writes each of those words on a line of its own.
+    pub(super) fn write_to(&self, text: &mut impl Write) -> io::Result<()> {
+        self.words().flat_map(|word| [word, "\n"]).try_for_each(|it| text.write_all(it.as_bytes()))
     }
 }

@@ -1,7 +1,7 @@
 //! The caller's end of one launcher.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -70,11 +70,23 @@ impl Connection {
 
     /// Runs the command once. After an error the connection must be dropped.
     pub fn run(&mut self, request: Request, is_unwanted: &dyn Fn() -> bool) -> Result<Run, Error> {
+        let mut stdout = Vec::new();
+        let run = self.run_into(request, &mut stdout, is_unwanted)?;
+        Ok(Run { stdout, ..run })
+    }
+
+    /// Like [`run`](Self::run), but the standard output goes to `stdout` as it comes.
+    pub fn run_into(
+        &mut self,
+        request: Request,
+        stdout: &mut dyn Write,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Run, Error> {
         let must_stop = || is_interrupted() || is_unwanted();
-        match self.exchange(request, &must_stop) {
-            Ok((Reply::Finished { run, is_scratch_empty }, stdout, stderr)) => {
+        match self.exchange(request, stdout, &must_stop) {
+            Ok((Reply::Finished { run, is_scratch_empty }, stderr)) => {
                 self.is_scratch_empty = is_scratch_empty;
-                Ok(Run { stdout, stderr, ..run })
+                Ok(Run { stderr, ..run })
             }
             Ok((Reply::CannotStart(reason), ..)) => Err(self.command.start_error(reason)),
             Ok((Reply::CannotConfine(reason), ..)) => Err(Error::NoSandbox(reason)),
@@ -83,18 +95,21 @@ impl Connection {
         }
     }
 
-    /// Gives the reply, standard output and standard error.
+    /// Gives the reply and standard error.
     fn exchange(
         &self,
         request: Request,
+        stdout: &mut dyn Write,
         must_stop: &dyn Fn() -> bool,
-    ) -> io::Result<(Reply, Vec<u8>, Vec<u8>)> {
+    ) -> io::Result<(Reply, Vec<u8>)> {
         wire::send(&self.socket, &[&serde_json::to_vec(&request)?])?;
         let mut frames = BufReader::new(CancellableReader { socket: &self.socket, must_stop });
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        while wire::receive(&mut frames, &mut stdout)? > 0 {}
-        wire::receive(&mut frames, &mut stderr)?;
-        Ok((wire::receive_json(&mut frames)?, stdout, stderr))
+        let mut frame = Vec::new();
+        while wire::receive(&mut frames, &mut frame)? > 0 {
+            stdout.write_all(&frame)?;
+        }
+        wire::receive(&mut frames, &mut frame)?;
+        Ok((wire::receive_json(&mut frames)?, frame.to_vec()))
     }
 }
 

@@ -22,7 +22,9 @@ mod command;
 mod connection;
 mod descendants;
 pub(crate) mod hint;
+mod idle;
 pub(crate) mod interruption;
+mod job;
 mod launcher;
 mod monitor;
 mod program;
@@ -36,8 +38,10 @@ mod wire;
 use std::io;
 use std::path::Path;
 
+pub(crate) use command::find_executable;
 pub(crate) use hint::Hint;
 pub(crate) use interruption::is_interrupted;
+pub(crate) use job::{Argument, Captured, Job};
 pub use launcher::{serve_if_launcher, use_launcher};
 pub use program::{Options, Program};
 pub use run::{Exit, Limits, Run, Usage, Verdict};
@@ -105,7 +109,7 @@ impl Error {
         matches!(self, Self::Build { messages, .. } if hint::reports_denial(messages))
     }
 
-    fn start(program: impl AsRef<Path>, reason: impl ToString) -> Self {
+    pub(crate) fn start(program: impl AsRef<Path>, reason: impl ToString) -> Self {
         Self::Start { program: program.as_ref().into(), reason: reason.to_string() }
     }
 }

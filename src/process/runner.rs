@@ -1,15 +1,23 @@
 //! Hands runs to launchers, which it starts as they are needed.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, BufRead, Read, Seek, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::connection::Connection;
+use super::idle::IdleLaunchers;
 use super::scratch::{self, RunFolder};
 use super::wire::Request;
-use super::{Error, Limits, Program, Run, Verdict, is_interrupted, launcher};
+use super::{Argument, Captured, Error, Job, Limits, Program, Run, Verdict};
+use super::{is_interrupted, launcher};
+use crate::input::{Bytes, Reader, Spool};
+
+/// How much of a feedback file is read.
+const MAX_FEEDBACK_LEN: u64 = 4 << 10;
+/// An idle launcher keeps a copy of its last input only up to this size, so that many of them
+/// cannot fill the temporary folder.
+const MAX_KEPT_LEN: usize = 4 << 20;
 
 /// A program's input. It is copied to a private file before the clock starts, and the program
 /// reads that file, as on most judges.
@@ -21,29 +29,12 @@ pub enum Input<'a> {
     File(&'a Path),
 }
 
-impl Input<'_> {
-    /// Replaces the content of `file`.
-    fn write_to(self, mut file: &File) -> io::Result<()> {
-        // Writing over the old content is cheaper than freeing it first.
-        let len = match self {
-            Self::Bytes(bytes) => file.write_all_at(bytes, 0).map(|()| bytes.len() as u64)?,
-            Self::File(path) => {
-                file.rewind()?;
-                io::copy(&mut File::open(path)?, &mut file)?
-            }
-        };
-        if file.metadata()?.len() > len {
-            file.set_len(len)?;
-        }
-        Ok(())
-    }
-}
-
 /// Runs one program any number of times, from any number of threads.
 #[derive(Debug)]
 pub struct Runner {
-    idle: Mutex<Vec<Connection>>,
+    idle: IdleLaunchers,
     program: Program,
+    arguments: Vec<Argument>,
     limits: Limits,
 }
 
@@ -55,7 +46,12 @@ impl Runner {
     /// If no binary has been named as the launcher.
     pub fn new(program: Program, limits: Limits) -> Result<Self, Error> {
         launcher::binary()?;
-        Ok(Self { idle: Mutex::default(), program, limits })
+        Ok(Self { idle: IdleLaunchers::new(), program, arguments: Vec::new(), limits })
+    }
+
+    /// The same runner, which passes these arguments after the program's own.
+    pub(crate) fn with_arguments(self, arguments: Vec<Argument>) -> Self {
+        Self { idle: IdleLaunchers::new(), arguments, ..self }
     }
 
     /// The program that it runs.
@@ -89,53 +85,135 @@ impl Runner {
         input: Input<'_>,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<Run, Error> {
+        let write_input = |mut file: &File| match input {
+            Input::Bytes(bytes) => overwrite(file, &bytes.into()),
+            Input::File(path) => {
+                file.rewind()?;
+                let len = io::copy(&mut File::open(path)?, &mut file)?;
+                truncate(file, len)
+            }
+        };
+        let mut stdout = Vec::new();
+        let mut connection = self.connect(is_unwanted)?;
+        let run = self.launch(&mut connection, limits, write_input, &mut stdout, is_unwanted)?;
+        let run = self.finish(run, connection).map_err(Error::Launcher)?;
+        Ok(Run { stdout, ..run })
+    }
+
+    /// Like [`run_within`](Self::run_within), in flat memory however long the input and the output are.
+    pub(crate) fn capture(
+        &self,
+        job: Job<'_>,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Captured, Error> {
+        let mut connection = self.connect(is_unwanted)?;
+        let files = self.hand_files(job.files, &connection.folder).map_err(Error::Launcher)?;
+        let (write_input, mut stdout) =
+            (|file: &File| overwrite(file, job.stdin), Spool::default());
+        let run =
+            self.launch(&mut connection, job.limits, write_input, &mut stdout, is_unwanted)?;
+        let finish = || {
+            let copies = files.iter().zip(job.files).chain([(&connection.input, &job.stdin)]);
+            copies.filter(|(_, it)| it.len() > MAX_KEPT_LEN).try_for_each(|it| it.0.set_len(0))?;
+            let feedback = self.read_feedback(&connection.folder)?;
+            Ok(Captured { run: self.finish(run, connection)?, stdout: stdout.finish()?, feedback })
+        };
+        finish().map_err(Error::Launcher)
+    }
+
+    /// An idle launcher, or else a new one.
+    fn connect(&self, is_unwanted: &dyn Fn() -> bool) -> Result<Connection, Error> {
         if is_interrupted() || is_unwanted() {
             return Err(Error::Stopped);
         }
-        let idle = self.idle().pop();
-        let mut connection = idle.map_or_else(|| self.connect(), Ok)?;
-        let provided_bytes = self.provide(input, &connection).map_err(Error::Launcher)?;
-        let mut run = connection.run(Request { limits, provided_bytes }, is_unwanted)?;
-        self.collect(&mut run, &connection).map_err(Error::Launcher)?;
-        self.idle().push(connection);
+        if let Some(connection) = self.idle.take() {
+            return Ok(connection);
+        }
+        let folder = RunFolder::create().map_err(Error::Launcher)?;
+        let mut command = self.program.command.clone();
+        command.args.extend(self.arguments.iter().map(|argument| argument.resolve(&folder)));
+        Connection::open(folder, &command, self.program.options.sandbox.as_ref())
+    }
+
+    /// Fills the file of each [`Argument::File`].
+    fn hand_files(&self, contents: &[&Bytes<'_>], folder: &RunFolder) -> io::Result<Vec<File>> {
+        let files = self.arguments.iter().filter(|it| matches!(it, Argument::File(_)));
+        let fill = |(argument, content): (&Argument, &&Bytes<'_>)| {
+            let path = argument.resolve(folder);
+            let file = File::options().write(true).create(true).truncate(false).open(path)?;
+            overwrite(&file, content).map(|()| file)
+        };
+        files.zip(contents).map(fill).collect()
+    }
+
+    /// Runs the program once, on its standard streams or on its two files.
+    fn launch(
+        &self,
+        connection: &mut Connection,
+        limits: Limits,
+        write_input: impl FnOnce(&File) -> io::Result<()>,
+        output: &mut dyn Write,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Run, Error> {
+        let Some(name) = &self.program.options.file_io else {
+            write_input(&connection.input).map_err(Error::Launcher)?;
+            return connection.run_into(Request { limits, provided_bytes: 0 }, output, is_unwanted);
+        };
+        let scratch = connection.folder.scratch();
+        let provide = || {
+            let file = File::create_new(scratch.join(format!("{name}.in")))?;
+            write_input(&file)?;
+            Ok(scratch::size_on_disk(&file.metadata()?))
+        };
+        let request = Request { limits, provided_bytes: provide().map_err(Error::Launcher)? };
+        let mut run = connection.run_into(request, &mut io::sink(), is_unwanted)?;
+        if let Some(file) = scratch::open_written(&scratch.join(format!("{name}.out"))) {
+            if file.metadata().map_err(Error::Launcher)?.len() > limits.output {
+                run.failure = Some(Verdict::OutputLimit);
+            }
+            io::copy(&mut file.take(limits.output), output).map_err(Error::Launcher)?;
+        }
         Ok(run)
     }
 
-    fn connect(&self) -> Result<Connection, Error> {
-        let folder = RunFolder::create().map_err(Error::Launcher)?;
-        Connection::open(folder, &self.program.command, self.program.options.sandbox.as_ref())
-    }
-
-    /// Writes the input where the program expects it. Gives the bytes put in the scratch folder.
-    fn provide(&self, input: Input<'_>, connection: &Connection) -> io::Result<u64> {
-        let Some(name) = &self.program.options.file_io else {
-            return input.write_to(&connection.input).map(|()| 0);
-        };
-        let file = File::create_new(connection.folder.scratch().join(format!("{name}.in")))?;
-        input.write_to(&file)?;
-        Ok(scratch::size_on_disk(&file.metadata()?))
-    }
-
-    /// Takes what is wanted from the scratch folder, and empties it for the next run.
-    fn collect(&self, run: &mut Run, connection: &Connection) -> io::Result<()> {
-        if let Some(name) = &self.program.options.file_io {
-            let path = connection.folder.scratch().join(format!("{name}.out"));
-            run.stdout.clear();
-            if let Some(file) = scratch::open_written(&path) {
-                if file.metadata()?.len() > run.limits.output {
-                    run.failure = Some(Verdict::OutputLimit);
+    fn read_feedback(&self, folder: &RunFolder) -> io::Result<Vec<u8>> {
+        let mut feedback = Vec::new();
+        for argument in &self.arguments {
+            let Argument::Feedback(names) = argument else { continue };
+            for file in
+                names.iter().filter_map(|it| scratch::open_written(&folder.scratch().join(it)))
+            {
+                if file.take(MAX_FEEDBACK_LEN).read_to_end(&mut feedback)? > 0 {
+                    break;
                 }
-                file.take(run.limits.output).read_to_end(&mut run.stdout)?;
             }
         }
+        Ok(feedback)
+    }
+
+    /// Notes what the run has left in the scratch folder, empties that, and keeps the launcher.
+    fn finish(&self, mut run: Run, connection: Connection) -> io::Result<Run> {
         if !connection.is_scratch_empty {
             run.files = connection.folder.scratch_names()?;
             connection.folder.clear_scratch()?;
         }
-        Ok(())
+        self.idle.keep(connection);
+        Ok(run)
     }
+}
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+/// Replaces the content of `file`. Writing over the old content is cheaper than freeing it first.
+fn overwrite(file: &File, content: &Bytes<'_>) -> io::Result<()> {
+    let (mut reader, mut offset) = (Reader::new(content.clone()), 0);
+    while let piece @ [_, ..] = reader.fill_buf()? {
+        file.write_all_at(piece, offset)?;
+        let len = piece.len();
+        reader.consume(len);
+        offset += len as u64;
     }
+    truncate(file, offset)
+}
+
+fn truncate(file: &File, len: u64) -> io::Result<()> {
+    if file.metadata()?.len() > len { file.set_len(len) } else { Ok(()) }
 }

@@ -63,14 +63,14 @@ pub fn send(mut to: impl Write, frames: &[&[u8]]) -> io::Result<()> {
     to.write_all(&bytes)
 }
 
-/// Appends the next frame to `bytes`, and gives its length.
+/// Replaces `bytes` with the next frame, and gives its length.
 pub fn receive(mut from: impl Read, bytes: &mut Vec<u8>) -> io::Result<usize> {
     let mut length = [0; size_of::<usize>()];
     from.read_exact(&mut length)?;
-    let (start, length) = (bytes.len(), usize::from_ne_bytes(length));
-    bytes.try_reserve(length)?;
-    bytes.resize(start + length, 0);
-    from.read_exact(&mut bytes[start..])?;
+    let length = usize::from_ne_bytes(length);
+    bytes.try_reserve(length.saturating_sub(bytes.len()))?;
+    bytes.resize(length, 0);
+    from.read_exact(bytes)?;
     Ok(length)
 }
 

@@ -153,7 +153,7 @@ fn seconds(run: Run, answer: &Answer, who: &str) -> Result<f64, Error> {
     if let Some(verdict) = run.failure {
         return Err(Error::WrongAnswer(format!("{who} gets {verdict} ({})", run.exit)));
     }
-    let comparison = WordChecker.check(&[], answer, &run.stdout.into());
+    let comparison = WordChecker.check(&Vec::new().into(), answer, &run.stdout.into());
     let fault = match comparison.expect("comparing words cannot fail").mismatches.first() {
         None => return Ok(run.usage.wall.as_secs_f64()),
         Some(Mismatch { expected: None, .. }) => "prints more than the answers".into(),

@@ -130,12 +130,12 @@ fn each_suite_passes_strict_verification_and_reaches_every_bound() {
 #[test]
 #[cfg(unix)]
 fn the_self_check_finds_no_contradiction() {
-    use grundy::internal::problem::{Games, Schedule, SearchSpace, Subject};
+    use grundy::internal::problem::{GameParts, Schedule, SearchSpace, Subject};
     use grundy::internal::stress::{Budget, StressTest};
 
     for game in games() {
         let schedule = Schedule::new(game, SearchSpace::new(4)).unwrap();
-        let problem = Games::new(Options::new(&[game]), Workers::core_count()).into_problem();
+        let problem = GameParts::new(Options::new(&[game]), Workers::core_count()).into_problem();
         let problem = &problem.with_generator(std::sync::Arc::new(schedule));
         let stress =
             StressTest { problem, subject: Subject::Engine, workers: Workers::all_cores() };

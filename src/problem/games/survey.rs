@@ -16,7 +16,7 @@ use crate::engine::{Collector, Delivery, Engine, SolvedCases, Text, WorkStats};
 use crate::error::{CaseError, InputError};
 use crate::game::statement::{Breach, Measures, Reached};
 use crate::game::{Game, GameId};
-use crate::input::{Name, Source};
+use crate::input::{Bytes, Name, Source};
 use crate::problem::winners::Winners;
 use crate::problem::{Answer, CaseValue, CaseValues, GameFacts, Inputs, Queued};
 use crate::problem::{SetSolver, Summary, Validator};
@@ -24,7 +24,7 @@ use crate::support::nimber::Nimber;
 use crate::testset::{TestFile, TestSet};
 
 impl Validator for GameParts {
-    fn validate(&self, input: &[u8]) -> Result<Vec<String>, InputError> {
+    fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError> {
         let survey = Survey::new(self, &self.inline_engine);
         let queued = Queued { place: 0, file: TestFile::named(Name::stdin()), confirms_all: false };
         let (mut so_far, mut objections) = (SoFar::default(), Vec::new());
@@ -33,7 +33,7 @@ impl Validator for GameParts {
             objections.extend(summary.into_iter().flat_map(|summary| summary.objections));
             Ok::<_, InputError>(())
         };
-        let source = Ok(Source::Bytes(input.into()));
+        let source = Ok(Source::Bytes(input.clone()));
         self.inline_engine.run(&survey, sink, |feed| feed.push(survey.start(queued), source))?;
         Ok(objections)
     }

@@ -47,9 +47,10 @@ pub fn reason(judgement: &Judgement) -> Option<String> {
         }
         Verdict::TimeLimit => format!("was still waiting for something after {:?}", limits.wall()),
         Verdict::RuntimeError => exit.to_string(),
-        Verdict::WrongAnswer | Verdict::Accepted => {
-            return judgement.mismatch.as_ref().map(mismatch);
-        }
+        Verdict::WrongAnswer | Verdict::Accepted => match judgement.mismatch.as_ref()? {
+            Mismatch { message: Some(message), .. } => message.clone(),
+            winner => return Some(wrong_winner(winner)),
+        },
     };
     Some(match judgement.launched_case {
         Some(case) => format!("case {case}: {reason}"),
@@ -57,7 +58,7 @@ pub fn reason(judgement: &Judgement) -> Option<String> {
     })
 }
 
-fn mismatch(mismatch: &Mismatch) -> String {
+fn wrong_winner(mismatch: &Mismatch) -> String {
     let end = "the end of the output";
     let expected = mismatch.expected.as_deref().map_or(end.into(), process::shown);
     let found = found(mismatch).unwrap_or_else(|| end.into());

@@ -1,0 +1,9 @@
+//! A problem's parts as programs of the user's, or of a package's.
+
+mod checker;
+mod helper;
+mod message;
+mod reference;
+mod validator;
+
+pub use reference::ProgramReference;
