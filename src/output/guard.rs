@@ -58,7 +58,7 @@ pub struct Outputs {
     /// The tests that the job reads.
     tests: Option<TestSet>,
     /// Their files, which are listed only when that matters.
-    paths_to_hide: OnceCell<FilesOnDisk>,
+    files_on_disk: OnceCell<FilesOnDisk>,
     /// The other files that the job reads.
     other_files: HashSet<FileId>,
     /// The name and the kind of each output that the user has named, by its destination.
@@ -204,22 +204,22 @@ impl Outputs {
         let id = FileId::new(path, metadata);
         let holds_tests = matches!(content, Some(Content::Case | Content::Archive(_)));
         self.other_files.contains(&id)
-            || self.paths_to_hide().is_some_and(|files| {
+            || self.files_on_disk().is_some_and(|files| {
                 files.inputs.contains(&id)
                     || (kind != Kind::Answers && files.answers.contains(&id))
                     || (holds_tests && files.others.contains(&id))
             })
     }
 
-    fn paths_to_hide(&self) -> Option<&FilesOnDisk> {
+    fn files_on_disk(&self) -> Option<&FilesOnDisk> {
         let tests = self.tests.as_ref()?;
-        Some(self.paths_to_hide.get_or_init(|| tests.files_on_disk()))
+        Some(self.files_on_disk.get_or_init(|| tests.files_on_disk()))
     }
 
     /// Shards agree on their parts only if each sees the same files.
     fn check_outside_shards(&self, path: &Path) -> Result<(), Error> {
         let folder = resolve(path).parent().and_then(FileId::of);
-        match folder.zip(self.paths_to_hide()) {
+        match folder.zip(self.files_on_disk()) {
             Some((folder, files)) if files.folders.contains(&folder) => {
                 Err(refused(path, Refusal::InShardedFolder))
             }
