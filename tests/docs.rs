@@ -64,7 +64,7 @@ fn every_example_prints_what_its_page_shows() {
         let root = env!("CARGO_MANIFEST_DIR");
         bash(
             folder.path(),
-            &format!("mkdir datasets; cp -R '{root}'/datasets/{{forest,sharti}} datasets"),
+            &format!("mkdir datasets; cp -R '{root}'/datasets/{{forest,sharti,packages}} datasets"),
         );
         for (command, shown) in examples(&fs::read_to_string(&page).unwrap()) {
             let actual = bash(folder.path(), &command);

@@ -48,12 +48,25 @@ impl Folder {
 
     /// What the user calls a file.
     pub fn name_of(&self, file: impl AsRef<Path>) -> Name {
+        let file: PathBuf =
+            file.as_ref().components().filter(|&it| it != Component::CurDir).collect();
         Name::from(&*as_path(&self.name).join(file))
     }
 
     pub fn error(&self, file: impl AsRef<Path>, reason: impl ToString) -> PackageError {
         let (package, file) = (self.name.clone(), self.name_of(file));
         PackageError { package, file, line: None, reason: reason.to_string() }
+    }
+
+    /// Reports a fault in a file that `settings` names, at the line that names it.
+    pub fn blame(&self, settings: &str, line: u64) -> impl Fn(PackageError) -> PackageError {
+        let (file, folder) = (self.name_of(settings), self.name_of(""));
+        move |error| {
+            let name = error.file.as_bytes();
+            let name = Name::from(name.strip_prefix(folder.as_bytes()).unwrap_or(name).to_vec());
+            let reason = format!("{}: {}", name.to_text(), error.reason);
+            PackageError { file: file.clone(), line: Some(line), reason, ..error }
+        }
     }
 
     /// Whether anything has this name, be it a broken link.
@@ -148,14 +161,17 @@ impl Folder {
         answer: impl AsRef<Path>,
     ) -> Result<PackageTest, PackageError> {
         let has_answer = self.has(&answer) || !is_plain(answer.as_ref());
-        let answer =
-            has_answer.then(|| Ok((self.name_of(&answer), self.path(&answer)?))).transpose()?;
-        Ok(PackageTest {
-            name: self.name_of(&input),
-            input: self.path(input)?,
-            answer,
-            ..PackageTest::default()
-        })
+        let (name, input) = self.named_path(input)?;
+        let answer = has_answer.then(|| self.named_path(answer)).transpose()?;
+        Ok(PackageTest { name, input, answer, ..PackageTest::default() })
+    }
+
+    /// What the user calls a test's file, and where it is on disk.
+    pub fn named_path(&self, file: impl AsRef<Path>) -> Result<(Name, PathBuf), PackageError> {
+        match self.path(&file)? {
+            path if path.is_dir() => Err(self.error(file, "it is a folder")),
+            path => Ok((self.name_of(file), path)),
+        }
     }
 
     /// Where a program's sources are. If they cannot be built, `faults` is told why.
@@ -187,6 +203,15 @@ impl Folder {
 
 pub fn as_path(name: &Name) -> &Path {
     OsStr::from_bytes(name.as_bytes()).as_ref()
+}
+
+/// The first of some files and how many others there are, unless there is none.
+pub fn in_brief(files: &[PathBuf]) -> Option<String> {
+    let (first, others) = files.split_first()?;
+    Some(match (Name::from(&**first), others.len()) {
+        (first, 0) => first.to_string(),
+        (first, count) => format!("{first} and {count} more"),
+    })
 }
 
 /// Whether a path can only lead downwards.

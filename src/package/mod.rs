@@ -5,10 +5,16 @@
 
 mod error;
 mod expectation;
+mod features;
 mod folder;
+mod groups;
+mod hydro;
 mod kattis;
 mod model;
+mod polygon;
+mod standard_checkers;
 mod unpack;
+mod uoj;
 mod values;
 
 use std::collections::HashSet;
@@ -19,14 +25,19 @@ pub use model::{Expectation, Group, Package, PackageTest, Scoring, Submission, T
 
 use crate::input::Name;
 use crate::testset::TestSet;
-use folder::{Folder, as_path};
+use folder::{Folder, as_path, in_brief};
 use unpack::Unpacked;
 
 /// Reads a folder in one format, or gives `None` if it holds too little to be such a package.
 type Reader = fn(&Folder) -> Result<Option<Package>, PackageError>;
 
 /// Each format's markers and reader. A folder that is in several formats is read in the first.
-const FORMATS: &[(&[&str], Reader)] = &[(kattis::MARKERS, kattis::read)];
+const FORMATS: &[(&[&str], Reader)] = &[
+    (kattis::MARKERS, kattis::read),
+    (polygon::MARKERS, polygon::read),
+    (uoj::MARKERS, uoj::read),
+    (hydro::MARKERS, hydro::read),
+];
 
 /// Whether a file is named like a package's main file. The name may go on into archives.
 pub fn is_marker(name: &Name) -> bool {
@@ -103,16 +114,14 @@ fn read(folder: &Folder, tests: &TestSet) -> Result<Option<Package>, PackageErro
         let name = file.as_os_str().as_encoded_bytes();
         tests.layout().names_an_input(name) && !listed.contains(&folder.name_of(file))
     });
-    match (package.tests.is_empty() && package.unsupported.is_empty(), &unlisted[..]) {
-        (true, []) => package.unsupported.push("it has no tests".into()),
-        (true, _) => return Ok(None),
-        (false, []) => {}
-        (false, [first, more @ ..]) => {
-            let more =
-                if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            let first = Name::from(&**first);
-            package.skipped.push(format!("{first}{more}: not among the package's tests"));
+    if package.tests.is_empty() && package.unsupported.is_empty() {
+        if !unlisted.is_empty() {
+            return Ok(None);
         }
+        package.unsupported.push("it has no tests".into());
     }
+    package
+        .skipped
+        .extend(in_brief(&unlisted).map(|it| format!("{it}: not among the package's tests")));
     Ok(Some(package))
 }

@@ -70,7 +70,8 @@ pub struct Group {
     pub name: String,
     /// How its points are earned.
     pub scoring: Scoring,
-    /// The indices of the groups that a program must pass to earn any points here.
+    /// The indices of the groups that a program must pass to earn any points here. It
+    /// includes those that they depend on.
     pub depends_on: Vec<usize>,
 }
 

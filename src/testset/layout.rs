@@ -47,6 +47,12 @@ impl Layout {
         self.claim_within(name, 0)
     }
 
+    /// The role that a path within a set of tests suggests for its file.
+    #[cfg(unix)]
+    pub(crate) fn suggested_role(&self, name: &[u8]) -> Role {
+        self.claim(name).role
+    }
+
     /// Whether a path within a set of tests makes its file an input, whatever that holds.
     #[cfg(unix)]
     pub(crate) fn names_an_input(&self, name: &[u8]) -> bool {

@@ -51,7 +51,7 @@ use walk::Walker;
 /// Some files, folders and archives, taken as one set of tests. `-` is standard input.
 ///
 /// ```
-/// let tests = grundy::TestSet::new(["datasets"]).shard("1/2".parse()?);
+/// let tests = grundy::TestSet::new(["datasets/forest", "datasets/sharti"]).shard("1/2".parse()?);
 /// assert!(grundy::solve_all(tests).all(|(_, answers)| answers.is_ok()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_saphyr::Spanned;
 
+use super::features::{INCLUDED_CODE, INTERACTIVE, MULTI_PASS, OUTPUT_ONLY};
 use super::folder::Folder;
 use super::values::{Amount, Limit, Points, Words};
 use super::{Package, PackageError, TimeRule};
@@ -33,9 +34,9 @@ const KINDS: &[(&str, Option<&str>)] = &[
     ("scoring", None),
     ("default", None),
     ("custom", None),
-    ("interactive", Some("it is interactive")),
-    ("multi-pass", Some("it is multi-pass")),
-    ("submit-answer", Some("it is output-only")),
+    ("interactive", Some(INTERACTIVE)),
+    ("multi-pass", Some(MULTI_PASS)),
+    ("submit-answer", Some(OUTPUT_ONLY)),
     ("score", Some(SCORING_VALIDATOR)),
 ];
 const SCORING_VALIDATOR: &str = "its output validator gives the scores";
@@ -131,10 +132,9 @@ fn unsupported(folder: &Folder, problem: &Problem) -> Result<Vec<String>, Packag
             features.extend(feature.map(String::from));
         }
     }
-    for (part, feature) in [
-        ("include", "it includes files in every submission"),
-        ("static_validator", "it has a static validator"),
-    ] {
+    for (part, feature) in
+        [("include", INCLUDED_CODE), ("static_validator", "it has a static validator")]
+    {
         features.extend((!folder.list(part)?.is_empty()).then(|| feature.into()));
     }
     for key in ["special_run", "special_compare"] {

@@ -9,6 +9,7 @@ use super::Problem;
 use super::data::Node;
 use crate::input::Name;
 use crate::package::folder::Folder;
+use crate::package::groups::add_group;
 use crate::package::values::Points;
 use crate::package::{Group, Package, PackageError, Scoring};
 
@@ -54,9 +55,8 @@ pub fn add_groups(
     if groups.entries.is_empty() {
         groups.add_unscored(data);
     }
-    for (index, Entry { group, tests, points }) in groups.entries.into_iter().enumerate() {
-        tests.into_iter().for_each(|test| package.tests[test].groups.push((index, points)));
-        package.groups.push(group);
+    for Entry { group, tests, points } in groups.entries {
+        add_group(package, group, tests.into_iter().map(|test| (test, points)));
     }
     Ok(())
 }

@@ -1,0 +1,3 @@
+#pragma once
+
+long long ringing_minutes(long long n, long long a, long long b);

@@ -1,0 +1,3 @@
+"""Takes every number to be even."""
+
+print(2, int(input()) // 2)
