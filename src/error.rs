@@ -17,12 +17,35 @@ pub struct InputError {
     pub(crate) fault: Fault,
     /// A line that may be the real cause, by shifting every number after it.
     pub(crate) odd_line: Option<OddLine>,
+    /// What may help, if the test has been taken for something that it is not.
+    #[doc(hidden)]
+    pub remedy: Option<Box<Remedy>>,
+}
+
+/// What the user can say about a test that has no answer as it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Whether it is in this game, which it starts like.
+    NameGame(&'static str),
+    /// Which program solves it.
+    GiveReference,
 }
 
 impl InputError {
     /// An error in the test itself, for a reason in words.
     pub fn invalid(reason: impl Into<String>) -> Self {
         TestFault::BadFile(reason.into()).into()
+    }
+
+    /// The error of a path or an archive that cannot be read. Any number of tests may be lost in
+    /// it, so it is never the fault of one test.
+    #[doc(hidden)]
+    pub fn unreadable(error: &io::Error) -> Self {
+        io::Error::new(error.kind(), error.to_string()).into()
+    }
+
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: self.is_test_fault().then(|| Box::new(remedy)), ..self }
     }
 
     /// Whether the test is bad. If not, the machine could not read or solve it, and it may be fine.
@@ -43,7 +66,7 @@ impl InputError {
 
 impl<F: Into<Fault>> From<F> for InputError {
     fn from(fault: F) -> Self {
-        Self { line: None, case: None, fault: fault.into(), odd_line: None }
+        Self { line: None, case: None, fault: fault.into(), odd_line: None, remedy: None }
     }
 }
 

@@ -3,17 +3,43 @@
 //! Cargo builds those as separate crates, so they can reach only public items. Nothing here is for
 //! other users: any of it may change in any release.
 
-pub use crate::error::Counted;
+pub use crate::error::{Counted, Remedy};
 pub use crate::games::recipe::{MIXED, shape_names};
 pub use crate::support::simd::SimdLevel;
 pub use crate::support::table::{TableStyle, render_table};
 pub use crate::support::workers::Workers;
-pub use crate::testset::{Pattern, is_named_like_container, starts_like_a_program};
-pub use crate::verify::audit::Audit;
+pub use crate::testset::{
+    Index, Needs, Pattern, Rest, is_named_like_container, is_self_extracting,
+};
 
 /// Safe output files.
 pub mod output {
     pub use crate::output::*;
+}
+
+/// The tests of each problem in a set, with their parts.
+#[cfg(unix)]
+pub mod batch {
+    pub use crate::batch::*;
+}
+
+/// Judging many programs at once.
+#[cfg(unix)]
+pub mod judge {
+    pub use crate::judge::entrants::Entrant;
+    pub use crate::judge::limits::LimitRules;
+    pub use crate::judge::runs::{Judge, RunResult, TestResults};
+    pub use crate::judge::scoreboard::*;
+}
+
+/// Verifying any problem's tests.
+pub mod verify {
+    #[cfg(unix)]
+    pub use crate::verify::any_problem::{Event, Verifier};
+    pub use crate::verify::audit::{Audit, Audits};
+    #[cfg(unix)]
+    pub use crate::verify::each_test::TestVerifier;
+    pub use crate::verify::games::GameVerifier;
 }
 
 /// Problem packages.
@@ -39,7 +65,9 @@ pub mod process {
 
 /// Answers as lines of text, and as files.
 pub mod solve {
-    pub use crate::solve::{AnswerFileError, AnswerFiles, Format, Lines, Records};
+    #[cfg(unix)]
+    pub use crate::solve::solve_with_reference;
+    pub use crate::solve::{AnswerFileError, AnswerFiles, Format, Lines, Records, csv_text};
 }
 
 /// Stress testing.

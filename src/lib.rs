@@ -48,6 +48,9 @@ mod problem;
 #[cfg(unix)]
 mod package;
 
+#[cfg(unix)]
+mod batch;
+
 pub mod explain;
 pub mod generate;
 #[cfg(unix)]

@@ -9,15 +9,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy::internal::Workers;
+use grundy::internal::batch::Tasks;
 use grundy::internal::engine::{Bytes, Source};
+use grundy::internal::judge::{Judge, LimitRules, RunResult};
+use grundy::internal::problem::Setup;
 use grundy::internal::problem::{
     Answer, Checker, Comparison, Counterexample, Coverage, Error, Generator, Problem, Reference,
     Shrinker, Subject, Test, Trials, Validator, WordChecker,
 };
 use grundy::internal::stress::{Budget, Ending, StressTest};
-use grundy::judge::{Judge, TimeLimit};
+use grundy::internal::verify::{Audits, TestVerifier};
+use grundy::internal::{Index, Needs};
 use grundy::process::{self, Limits, Options, Program, Runner};
-use grundy::verify::Verifier;
 use grundy::{InputError, TestSet};
 use tempfile::TempDir;
 
@@ -107,7 +110,7 @@ fn runner() -> Runner {
         .unwrap()
 }
 
-fn tests() -> (TempDir, TestSet) {
+fn tests() -> (TempDir, Index) {
     let folder = TempDir::new().unwrap();
     for (name, input, answer) in
         [(1, "1 2\n", "3"), (2, "17 1\n", "1"), (3, "100 1\n", "101"), (4, "x\n", "0")]
@@ -116,15 +119,22 @@ fn tests() -> (TempDir, TestSet) {
         fs::write(folder.path().join(format!("{name}.ans")), answer).unwrap();
     }
     let tests = TestSet::new([folder.path()]);
-    (folder, tests)
+    (folder, Index::whole(&tests, Needs { answers: true, any_input: true }))
 }
 
 #[test]
 fn verify_uses_the_validator_the_reference_and_the_checker() {
-    let (_folder, tests) = tests();
+    let (_folder, index) = tests();
     let statuses = |problem: &Problem| {
-        let verification = Verifier { problem, checks_answers: true }.run(&tests, &mut |_| {});
-        verification.tests.iter().map(|test| test.status().to_string()).collect::<Vec<_>>()
+        let workers = &Workers::all_cores();
+        let verifier = TestVerifier { checks_answers: true, is_strict: false, workers };
+        let tasks = Tasks::loose(&index, Setup::Reference(Arc::new(problem.clone())));
+        let mut statuses = Vec::new();
+        let end = verifier.run(&tasks, &mut Audits::default(), |checked| {
+            statuses.push(checked.test.status().to_string());
+            Ok::<_, process::Error>(())
+        });
+        end.map(|()| statuses).unwrap()
     };
     assert_eq!(statuses(&problem()), ["ok", "wrong-answer", "invalid", "invalid"]);
     assert_eq!(
@@ -135,12 +145,16 @@ fn verify_uses_the_validator_the_reference_and_the_checker() {
 
 #[test]
 fn judge_uses_the_reference_and_the_checker() {
-    let ((_folder, tests), runner) = (tests(), &runner());
-    let time_limit = TimeLimit::OfGame { factor: 1 };
-    let judge = Judge { problem: &problem(), runner, time_limit, workers: Workers::all_cores() };
+    let ((_folder, index), runner) = (tests(), runner());
+    let (limits, workers) = (LimitRules::default(), &Workers::all_cores());
+    let judge = Judge { runners: &[&runner], limits, fails_fast: false, workers };
     let mut verdicts = Vec::new();
-    let end = judge.run(&tests, |judged| {
-        verdicts.push(judged.outcome.map_or("invalid".into(), |it| it.verdict.to_string()));
+    let end = judge.run(&Tasks::loose(&index, Setup::Reference(Arc::new(problem()))), |test| {
+        verdicts.push(match test.runs.as_deref() {
+            Ok([RunResult::Judged(judgement)]) => judgement.verdict.to_string(),
+            Ok(runs) => panic!("{runs:?}"),
+            Err(_) => "invalid".into(),
+        });
         Ok::<_, process::Error>(())
     });
     end.unwrap();

@@ -64,7 +64,7 @@ impl<'a> RecentText<'a> {
         // The search ends at the fault: what follows it depends on where the blocks were cut.
         let search = || self.first_odd_line(spec, site.search_from..site.numbers.end);
         let odd_line = self.odd_start.or_else(search);
-        InputError { line, case: site.case, fault: fault.into(), odd_line }
+        InputError { line, case: site.case, fault: fault.into(), odd_line, remedy: None }
     }
 
     /// The first line that is not one header or one item, among numbers that start with a case. A

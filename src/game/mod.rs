@@ -20,7 +20,7 @@ use std::fmt::Debug;
 pub use explain::{Explain, Explanation, Picture};
 pub use generate::{Generate, Shape, SuiteTest};
 pub(crate) use lines::ExpectedLines;
-pub(crate) use preamble::{Preamble, starts_like_a_case};
+pub(crate) use preamble::{Preamble, game_of_start};
 pub use raw_rules::{RawGame, RawMove, RawRules};
 pub use shrink::{Cut, Neighbours, Shrink};
 pub(crate) use shrink::{shrinking_ranges, shrinking_steps};

@@ -53,13 +53,13 @@ impl Preamble {
     }
 }
 
-/// Whether `head`, the decoded start of a file, starts like a case of one of `games`.
-pub fn starts_like_a_case(head: &[u8], games: &[&'static dyn Game]) -> bool {
+/// The one of `games` whose case `head`, the decoded start of a file, starts like.
+pub fn game_of_start(head: &[u8], games: &[&'static dyn Game]) -> Option<&'static dyn Game> {
     // After more lines than this, numbers are likelier to be an example in a document.
     const LATEST_LINE: u64 = 8;
-    let Ok(Some(preamble)) = Preamble::read(head, true, games) else { return false };
-    let words = Tokens::new(&head[preamble.len..]).filter(|token| matches!(token, Token::Word(_)));
-    preamble.line <= LATEST_LINE && words.count() >= preamble.game.spec().header.len()
+    let Preamble { game, len, line, .. } = Preamble::read(head, true, games).ok()??;
+    let mut words = Tokens::new(&head[len..]).filter(|token| matches!(token, Token::Word(_)));
+    (line <= LATEST_LINE && words.nth(game.spec().header.len() - 1).is_some()).then_some(game)
 }
 
 /// Why no preamble has been read.

@@ -11,6 +11,7 @@ use crate::output::{self, Finished, Kind, Outputs};
 use crate::support::memory::OutOfMemory;
 use crate::support::rng::Rng;
 use crate::support::workers::Workers;
+use crate::testset::write_json_line;
 
 /// One file of a suite: an input, or the answers to one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub struct SuiteFile {
 #[derive(Debug, thiserror::Error)]
 pub enum SuiteError {
     /// Its path is named like an archive of another format than zip.
-    #[error("a suite is written as a folder or a .zip")]
+    #[error("a suite is written as a folder, a .zip or a .jsonl")]
     Format(#[source] output::Error),
     /// A file could not be opened or put in place, or must not be.
     #[error(transparent)]
@@ -38,8 +39,8 @@ pub enum SuiteError {
     OutOfMemory(#[from] OutOfMemory),
 }
 
-/// Writes a game's suite into a folder, or into a zip if `path` ends in `.zip`. With `force`, it
-/// replaces files that differ.
+/// Writes a game's suite into a folder, or into one file if `path` ends in `.zip` or `.jsonl`. With
+/// `force`, it replaces files that differ.
 ///
 /// # Errors
 ///
@@ -51,8 +52,9 @@ pub fn write_suite(
     force: bool,
     workers: &Workers,
 ) -> Result<(), SuiteError> {
-    let is_zip =
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && !path.is_dir();
+    let ends_in =
+        |it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)) && !path.is_dir();
+    let is_zip = ends_in("zip");
     if !is_zip {
         Outputs::check_folder(path).map_err(SuiteError::Format)?;
     }
@@ -60,6 +62,16 @@ pub fn write_suite(
     if is_zip {
         let mut output = outputs.open_in_set(path, Kind::Zip, force)?;
         write_zip(&files, workers, BufWriter::new(&mut output))?;
+        return Ok(output.commit()?);
+    }
+    if ends_in("jsonl") {
+        let mut output = outputs.open_in_set(path, Kind::Input, force)?;
+        let mut writer = BufWriter::new(&mut output);
+        for test in files.as_chunks::<2>().0 {
+            let [input, answer] = test.each_ref().map(|file| String::from_utf8_lossy(&file.text));
+            write_json_line(&mut writer, &input, &answer)?;
+        }
+        writer.into_inner().map_err(io::Error::from)?;
         return Ok(output.commit()?);
     }
     let mut finished = Vec::new();

@@ -30,12 +30,7 @@ impl Source<'_, '_> {
     ///
     /// If it is closed, or cannot be read.
     pub fn stdin() -> io::Result<Self> {
-        #[cfg(unix)]
-        let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
-        #[cfg(windows)]
-        let handle =
-            std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
-        Self::from_file(handle.into(), None)
+        Self::from_file(open_stdin()?, None)
     }
 
     /// A file with no path is standard input, of which some may have been read already.
@@ -73,7 +68,17 @@ impl Source<'_, '_> {
     }
 }
 
-fn pipe<'a>(file: File) -> Stream<'a> {
+/// Standard input as a file of its own.
+pub fn open_stdin() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+    Ok(handle.into())
+}
+
+/// A stream from a file that someone may still be writing.
+pub fn pipe<'a>(file: File) -> Stream<'a> {
     // The default 64 KB would have the writer and the reader wake each other all the time.
     #[cfg(target_os = "linux")]
     rustix::pipe::fcntl_setpipe_size(&file, 1 << 20).ok();

@@ -92,6 +92,11 @@ impl Compressed {
         self.peeked.take().unwrap_or_else(|| (self.open)())
     }
 
+    /// The same content, without the reader that a peek may have left.
+    pub fn unopened(&self) -> Self {
+        Self { len_hint: self.len_hint, open: self.open.clone(), peeked: None }
+    }
+
     /// A stream from its start.
     pub fn stream(&mut self) -> Stream<'static> {
         Stream::new(self.open()).with_checksum()

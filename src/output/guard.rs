@@ -174,7 +174,7 @@ impl Outputs {
             Some(Content::Case) => true,
             // AtCoder's answers keep their inputs' names.
             Some(Content::Answer) => false,
-            _ => is_named_like_input,
+            _ => is_named_like_input || testset::holds_json_tests(path),
         };
         if self.is_read(path, &old, kind, content) {
             Some(Refusal::IsRead)

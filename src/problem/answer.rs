@@ -28,6 +28,17 @@ impl Answer {
         }
     }
 
+    /// How many bytes its text has, or for winners at most.
+    pub fn text_len(&self) -> u64 {
+        match self {
+            Self::Text(text) => text.len() as u64,
+            Self::Winners(winners) => {
+                let longest = winners.players.iter().map(|name| name.len()).max().unwrap_or(0);
+                winners.count() * (longest as u64 + 1)
+            }
+        }
+    }
+
     /// Whether both are plainly the same, which is far quicker to tell than comparing their words.
     pub fn is_same_as(&self, other: &Self) -> bool {
         match (self, other) {

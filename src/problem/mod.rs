@@ -20,7 +20,7 @@ mod judgement;
 mod parts;
 #[cfg(unix)]
 mod programs;
-mod set_solver;
+mod setup;
 mod spec;
 #[cfg(unix)]
 mod trials;
@@ -32,18 +32,19 @@ use std::sync::Arc;
 pub use answer::Answer;
 pub use checker::{Comparison, Mismatch};
 pub use checkers::WordChecker;
+pub use games::summary::{CaseValue, CaseValues, GameFacts, Inputs, Queued, Summary};
 #[cfg(unix)]
 pub use judgement::{Error, Judgement};
 pub use parts::{Checker, Coverage, Evidence, Generator, Reference, Test, Validator};
 #[cfg(unix)]
 pub use programs::ProgramReference;
-pub use set_solver::{CaseValue, CaseValues, GameFacts, Inputs, Queued, SetSolver, Summary};
+pub(crate) use setup::unreadable_answer;
+pub use setup::{AnswerSource, NoReference, Setup};
 pub use spec::{CheckerSpec, CommandLine, ValidatorSpec, parse_command};
 #[cfg(unix)]
 pub use trials::{Counterexample, Failure, Shrinker, Subject, Trials};
 
-use crate::support::workers::Workers;
-use set_solver::OneByOne;
+use games::GameParts;
 
 /// The parts of a problem. Only the reference is required.
 #[derive(Clone)]
@@ -54,9 +55,8 @@ pub struct Problem {
     generator: Option<Arc<dyn Generator>>,
     #[cfg(unix)]
     shrinker: Option<Arc<dyn Shrinker>>,
-    /// Does the work of the validator and the reference on a whole set at once. It is dropped when
-    /// either of them is replaced.
-    set_solver: Option<Arc<dyn SetSolver>>,
+    /// The built-in games, if they are its reference. They validate an input as they solve it.
+    games: Option<Arc<GameParts>>,
 }
 
 impl Problem {
@@ -69,20 +69,21 @@ impl Problem {
             generator: None,
             #[cfg(unix)]
             shrinker: None,
-            set_solver: None,
+            games: None,
         }
     }
 
     /// The same problem with this validator.
     #[must_use]
     pub fn with_validator(self, validator: Arc<dyn Validator>) -> Self {
-        Self { validator: Some(validator), set_solver: None, ..self }
+        Self { validator: Some(validator), ..self }
     }
 
     /// The same problem with this reference.
     #[must_use]
     pub fn with_reference(self, reference: Arc<dyn Reference>) -> Self {
-        Self { reference, set_solver: None, ..self }
+        let validator = self.validator.or(self.games.map(|games| games as _));
+        Self { reference, validator, games: None, ..self }
     }
 
     /// The same problem with this checker.
@@ -125,11 +126,18 @@ impl Problem {
         self.shrinker.as_deref()
     }
 
-    /// What validates and solves a whole set. If the parts cannot do that by themselves, they are
-    /// called for each input on the threads that `workers` gives.
-    pub fn set_solver(&self, workers: impl FnOnce() -> Workers) -> Arc<dyn SetSolver> {
-        let one_by_one = || OneByOne { problem: self.clone(), workers: workers() };
-        self.set_solver.clone().unwrap_or_else(|| Arc::new(one_by_one()))
+    /// Its validator, if it has one.
+    pub fn validator(&self) -> Option<&dyn Validator> {
+        self.own_validator().or(self.games().map(|games| games as _))
+    }
+
+    /// Its validator, unless that is its games'.
+    pub(crate) fn own_validator(&self) -> Option<&dyn Validator> {
+        self.validator.as_deref()
+    }
+
+    pub(crate) fn games(&self) -> Option<&GameParts> {
+        self.games.as_deref()
     }
 }
 

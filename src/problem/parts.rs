@@ -73,6 +73,8 @@ pub struct Evidence {
     pub winner: &'static str,
     /// The case's value.
     pub value: Nimber,
+    /// Whether the editorial method gives it too. If not, the case is too large for that method.
+    pub is_confirmed: bool,
     /// A move that wins, unless the value is 0.
     pub winning_move: Option<Move>,
 }

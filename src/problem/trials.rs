@@ -189,7 +189,7 @@ impl<'a> Trials<'a> {
 
     fn legal_test(&self, input: Vec<u8>) -> Option<Test> {
         let input = input.into();
-        if let Some(validator) = &self.problem.validator {
+        if let Some(validator) = self.problem.validator() {
             validator.validate(&input).ok().filter(Vec::is_empty)?;
         }
         self.problem.reference.solve(Source::Bytes(input)).ok()

@@ -3,10 +3,14 @@
 mod answer_files;
 mod answers;
 mod records;
+#[cfg(unix)]
+mod with_reference;
 
 pub use answer_files::{AnswerFileError, AnswerFiles};
 pub use answers::{Answers, solve_all, solve_bytes, solve_path};
-pub use records::{Format, Records};
+pub use records::{Format, Records, csv_text};
+#[cfg(unix)]
+pub use with_reference::solve_with_reference;
 
 use crate::engine::{Collector, Delivery, Engine, SolvedCases};
 use crate::testset::{TestFile, TestSet};

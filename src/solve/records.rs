@@ -160,7 +160,7 @@ fn json_text(text: &str) -> String {
 }
 
 /// A CSV field that a spreadsheet shows as text, and never runs as a formula.
-fn csv_text(text: &str) -> String {
+pub fn csv_text(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     writer.write_record([[guard, text].concat()]).expect("a vector takes any write");

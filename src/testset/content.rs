@@ -1,11 +1,12 @@
 //! Tells what a file holds from its first bytes, without using them up.
 
+use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::game::{Game, starts_like_a_case};
+use crate::game::{Game, game_of_start};
 use crate::games::GAMES;
 use crate::input::{Archive, Bytes, Container, Source, Stream};
 use crate::scan::{Token, Tokens};
@@ -73,14 +74,20 @@ impl<'r> Opened<'r> {
             .map(|it| it.1)
     }
 
+    /// Its first bytes as UTF-8, if they are in another encoding.
+    pub fn decoded_head(&self) -> Cow<'_, [u8]> {
+        match self.mark().or_else(|| self.unmarked_utf16()) {
+            Some(encoding) => encoding.decode(&self.head).0.into_owned().into_bytes().into(),
+            None => Cow::Borrowed(&self.head),
+        }
+    }
+
     pub fn content(&self, games: &[&'static dyn Game]) -> Content {
         if let Some(Container::Archive(kind)) = Container::of(&self.head) {
             return Content::Archive(kind);
         }
-        let encoding = self.mark().or_else(|| self.unmarked_utf16());
-        let decoded = encoding.map(|encoding| encoding.decode(&self.head).0);
-        let text = decoded.as_deref().map_or(&*self.head, str::as_bytes);
-        if starts_like_a_case(text, games) {
+        let text = &*self.decoded_head();
+        if game_of_start(text, games).is_some() {
             return Content::Case;
         }
         let is_player = |word: &[u8]| {

@@ -7,6 +7,7 @@ use super::claim::{Certainty, Claim};
 use super::content::Opened;
 use super::disk::{Listing, Place};
 use super::entry::Entry;
+use super::json_lines::is_named_like_json_lines;
 use super::{Content, Role, TestSet, archive, nearby};
 use crate::games::GAMES;
 use crate::input::Source;
@@ -33,6 +34,9 @@ fn holds_tests(entry: &Entry, path: &Path) -> bool {
     if entry.is_piped || entry.is_given || is_name_enough {
         return entry.is_piped || entry.is_given || role != Role::Other;
     }
+    if is_named_like_json_lines(entry.name.as_bytes()) {
+        return true;
+    }
     match content(entry, path) {
         Ok(Content::Executable | Content::Binary) => false,
         Ok(Content::Text | Content::Numbers) => role != Role::Other,
@@ -45,4 +49,10 @@ fn content(entry: &Entry, path: &Path) -> io::Result<Content> {
     let opened = Opened::new(Source::open(path)?)?;
     let content = opened.content(GAMES);
     Ok(archive::identify(entry, opened, content)?.1)
+}
+
+/// Whether the file at `path` is a program with an archive in it, as a self-extracting one is.
+pub fn is_self_extracting(path: &Path) -> bool {
+    let entry = Entry::outside_folder(&Default::default(), path.into(), 0);
+    matches!(content(&entry, path), Ok(Content::Archive(_)))
 }

@@ -7,20 +7,26 @@ mod content;
 mod disk;
 mod entry;
 mod hidden;
+mod index;
+mod json_lines;
 mod layout;
 mod names;
 mod nearby;
 mod neighbours;
 mod on_disk;
+mod paired;
+mod pairing;
 mod pattern;
 mod pipes;
 mod selection;
 mod shard;
 mod share;
+mod start;
 mod test_file;
 mod walk;
 mod words;
 
+use std::collections::HashSet;
 use std::convert::Infallible;
 use std::io;
 use std::path::PathBuf;
@@ -29,14 +35,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub use answer_tree::AnswerTree;
 pub(crate) use content::Content;
 pub use content::starts_like_a_program;
+pub use hidden::is_self_extracting;
+pub use index::{Index, Needs, Rest};
+pub(crate) use json_lines::{holds_json_tests, write_json_line};
 pub use layout::Layout;
 #[cfg(unix)]
 pub(crate) use names::is_junk;
 pub use names::is_named_like_container;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use on_disk::{FilesOnDisk, is_named_like_input};
+pub use paired::{PairedTest, Unread};
+pub(crate) use pairing::Pairing;
 pub use pattern::Pattern;
 pub use shard::Shard;
+pub use start::Start;
 pub use test_file::TestFile;
 pub use words::Role;
 
@@ -66,7 +78,11 @@ pub struct TestSet {
     wants_answers: bool,
     /// Whether the files that the user names are sorted out like a folder's, and not all inputs.
     verifies: bool,
+    /// Whether a file of JSON Lines is visited as a whole, and not test by test.
+    defers_json_lines: bool,
     selection: Selection,
+    /// The folders that are left out, with a slash at the end of each.
+    excluded: Arc<HashSet<Vec<u8>>>,
     pipes: Pipes,
     /// The unrecognised files that the last walk through the inputs met. Its clones share them.
     unrecognised: Arc<Mutex<Vec<Name>>>,
@@ -79,6 +95,8 @@ pub enum Found<'r> {
     Input(TestFile, io::Result<Source<'static, 'r>>),
     /// An answer file, out of any compression.
     Answer(TestFile, io::Result<Source<'static, 'r>>),
+    /// A file of tests in JSON Lines, in a walk that defers those.
+    JsonLines(Name),
     /// A file of a kind that is known to be no test, such as a source or a statement.
     SideFile(Name),
     /// A file that no rule claims, and that does not start like a case.
@@ -100,7 +118,9 @@ impl TestSet {
             divides_files: false,
             wants_answers: false,
             verifies: false,
+            defers_json_lines: false,
             selection: Selection::All,
+            excluded: Arc::default(),
             pipes: Pipes::default(),
             unrecognised: Arc::default(),
         }
@@ -146,6 +166,42 @@ impl TestSet {
     #[doc(hidden)]
     pub fn dividing_files(self) -> Self {
         Self { divides_files: true, ..self }
+    }
+
+    pub(crate) fn deferring_json_lines(self) -> Self {
+        Self { defers_json_lines: true, ..self }
+    }
+
+    /// The same set without these folders, which may lie in archives.
+    pub(crate) fn without(&self, folders: &[Name]) -> Self {
+        let with_slash = |folder: &Name| [folder.as_bytes(), b"/"].concat();
+        Self { excluded: Arc::new(folders.iter().map(with_slash).collect()), ..self.clone() }
+    }
+
+    fn excludes(&self, name: &Name) -> bool {
+        !self.excluded.is_empty() && {
+            let name = [name.as_bytes(), b"/"].concat();
+            (0..name.len()).any(|at| name[at] == b'/' && self.excluded.contains(&name[..=at]))
+        }
+    }
+
+    /// The side files of all shards whose names are `wanted`. Only archives are opened for this.
+    pub(crate) fn side_files(&self, wanted: impl Fn(&Name) -> bool) -> Vec<Name> {
+        let mut names = Vec::new();
+        let set = self.narrowed(Selection::Containers).deferring_json_lines();
+        let Ok(()) = set.walk_for_verify(|found| {
+            if let Found::SideFile(name) = found {
+                names.extend(wanted(&name).then_some(name));
+            }
+            Ok::<_, Infallible>(())
+        });
+        names
+    }
+
+    /// The shard that it is.
+    #[doc(hidden)]
+    pub fn own_shard(&self) -> Shard {
+        self.shard
     }
 
     pub(crate) fn is_sharded(&self) -> bool {
@@ -223,21 +279,6 @@ impl TestSet {
         self.unrecognised.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// How many inputs it has, unless they come through a pipe, which can be read only once.
-    #[doc(hidden)]
-    pub fn count_inputs(&self) -> Option<u64> {
-        let mut count = (!self.has_pipe()).then_some(0)?;
-        let Ok(()) = self.for_each_whole_input(|_, _| {
-            count += 1;
-            Ok::<_, Infallible>(())
-        });
-        Some(count)
-    }
-
-    fn has_pipe(&self) -> bool {
-        self.paths.iter().any(|path| !path.is_file() && !path.is_dir())
-    }
-
     /// For a shard that has found no input: whether another has one. A pipe is taken to hold one,
     /// as it cannot be read again.
     #[doc(hidden)]
@@ -258,7 +299,11 @@ impl<'r> Found<'r> {
             Self::Unreadable(name, error) => {
                 Some((TestFile::named(name), Err(io::Error::new(error.kind(), error.to_string()))))
             }
-            Self::Answer(..) | Self::SideFile(_) | Self::Unrecognised(_) | Self::Pause => None,
+            Self::Answer(..)
+            | Self::JsonLines(_)
+            | Self::SideFile(_)
+            | Self::Unrecognised(_)
+            | Self::Pause => None,
         }
     }
 }

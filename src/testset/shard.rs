@@ -1,9 +1,12 @@
 //! One of several parts of a job, which machines can take without talking to each other.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use thiserror::Error;
+
+use super::share::{FILE_OVERHEAD, Share};
 
 /// Part K of N, written `K/N` and counted from 1. The default is the whole.
 ///
@@ -32,6 +35,18 @@ impl Shard {
     /// Which part this is, from 0.
     pub fn index(self) -> u32 {
         self.index
+    }
+
+    /// This part of some items of these lengths, so that the parts have about equal lengths.
+    pub(crate) fn part_of(self, lengths: impl Iterator<Item = u64>) -> Range<usize> {
+        let mut total = 0;
+        let middle = |length: u64| {
+            total += length + FILE_OVERHEAD;
+            total - (length + FILE_OVERHEAD).div_ceil(2)
+        };
+        let middles: Vec<_> = lengths.map(middle).collect();
+        let Range { start, end } = Share::from(self).range(total);
+        middles.partition_point(|&at| at < start)..middles.partition_point(|&at| at < end)
     }
 
     /// How many parts there are.

@@ -12,7 +12,7 @@ use super::words::Role;
 use crate::testset::Shard;
 
 /// What a file weighs beyond its bytes.
-const FILE_OVERHEAD: u64 = 64;
+pub const FILE_OVERHEAD: u64 = 64;
 
 /// How much of a file, an archive or a whole set is this shard's: the stretch `start..end` out of
 /// `0..of`.

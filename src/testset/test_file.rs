@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::input::Name;
+use super::Start;
+use crate::input::{Bytes, Name};
 
 /// An input or an answer file.
 #[derive(Clone, Debug)]
@@ -19,6 +20,14 @@ pub struct TestFile {
     pub mark: Option<&'static str>,
     /// For an answer: whether it is a fault if no input goes with it.
     pub must_pair: bool,
+    /// Whether it starts like a game's file. Only a walk that wants answers looks at this.
+    pub start: Start,
+    /// Whether it is a line of JSON Lines.
+    pub is_json_line: bool,
+    /// Whether its set has another input of this name. Only an index knows this.
+    pub is_repeated: bool,
+    /// The answer that a line of JSON Lines brings along.
+    pub(crate) answer: Option<(Start, Bytes<'static>)>,
     /// How much of the name is the path that it was found through.
     pub(super) root_len: usize,
     /// The bytes that are this shard's, if others take the rest.
@@ -34,6 +43,10 @@ impl TestFile {
             is_piped: false,
             mark: None,
             must_pair: true,
+            start: Start::Other,
+            is_json_line: false,
+            is_repeated: false,
+            answer: None,
             root_len: 0,
             part: None,
         }

@@ -11,11 +11,12 @@ use super::claim::{Certainty, Claim};
 use super::content::{Content, Opened};
 use super::disk::Listing;
 use super::entry::Entry;
+use super::json_lines::{is_named_like_json_lines, starts_like_json_lines};
 use super::neighbours::Neighbours;
 use super::selection::Selection;
 use super::share::Share;
 use super::words::Role;
-use super::{Found, TestFile, TestSet, archive, names, nearby};
+use super::{Found, Start, TestFile, TestSet, archive, names, nearby};
 use crate::error::ReadError;
 use crate::input::{Name, Source};
 
@@ -57,8 +58,7 @@ impl<'a, E> Walker<'a, E> {
                 self.visit_file(entry, share, || place.open())?;
                 continue;
             }
-            let kept = pipes.kept(&entry.name).map(Source::Bytes);
-            let mut source = kept.map_or_else(|| place.open(), Ok);
+            let mut source = pipes.open(&entry.name, place);
             if self.set.wants_answers {
                 source = source.and_then(|source| pipes.keep(&mut entry, source));
             }
@@ -126,7 +126,13 @@ impl<'a, E> Walker<'a, E> {
         };
         is_of_use
             && (share.owns_undivided_file() || (self.may_be_divided(entry) && !share.is_empty()))
-            && self.set.selection.includes(&entry.name)
+            && (self.set.selection.includes(&entry.name) || self.lists_given(entry))
+            && !self.set.excludes(&entry.name)
+    }
+
+    /// Whether it is opened only to list it: a file that the user names may be an archive by any name.
+    fn lists_given(&self, entry: &Entry) -> bool {
+        entry.is_given && matches!(self.set.selection, Selection::Containers)
     }
 
     /// Whether several shards may each take a part of it: it may be an archive, or is a long input.
@@ -142,7 +148,8 @@ impl<'a, E> Walker<'a, E> {
         open: impl FnOnce() -> io::Result<Source<'static, 'r>>,
     ) -> Result<(), E> {
         if !self.opens(&entry, share) {
-            return match self.claim(&entry) == Claim::SIDE_FILE && share.owns_undivided_file() {
+            let is_own = share.owns_undivided_file() && !self.set.excludes(&entry.name);
+            return match is_own && self.claim(&entry) == Claim::SIDE_FILE {
                 true => (self.visit)(Found::SideFile(entry.name)),
                 false => Ok(()),
             };
@@ -169,9 +176,21 @@ impl<'a, E> Walker<'a, E> {
         });
         match identified {
             Ok((opened, Content::Archive(kind))) => self.archive(kind, entry, opened, share),
+            Ok((opened, _)) if self.is_json_lines(&entry, &opened) => {
+                self.json_lines(entry, opened.source, share)
+            }
             Ok((opened, content)) => self.visit_non_archive(entry, opened, content, share),
             Err(error) => self.failed(entry, error, share),
         }
+    }
+
+    /// Whether it is JSON Lines, by its name or, as a pipe has none, by its start.
+    fn is_json_lines(&self, entry: &Entry, opened: &Opened<'_>) -> bool {
+        let name = entry.name.as_bytes();
+        let is_pipe = || entry.is_given && !nearby::to_path(name).is_file();
+        !self.set.selection.is_known_input(&entry.name)
+            && (is_named_like_json_lines(name)
+                || (starts_like_json_lines(&opened.head) && is_pipe()))
     }
 
     /// Visits a file that could not be opened.
@@ -188,7 +207,9 @@ impl<'a, E> Walker<'a, E> {
         let found = match role {
             _ if entry.is_given => Found::Unreadable(entry.name, error),
             Role::Input if is_named_like_test => Found::Input(self.test_file(entry), Err(error)),
-            Role::Answer if is_named_like_test => Found::Answer(self.test_file(entry), Err(error)),
+            Role::Answer if is_named_like_test => {
+                Found::Answer(TestFile { start: Start::Blank, ..self.test_file(entry) }, Err(error))
+            }
             _ if error.kind() == io::ErrorKind::NotFound
                 && !names::is_named_like_container(name) =>
             {
@@ -205,6 +226,7 @@ impl<'a, E> Walker<'a, E> {
         let likely = |role| Claim { role, certainty: Certainty::Likely };
         match entry.claim {
             _ if self.set.selection.is_known_input(&entry.name) => Claim::INPUT,
+            _ if self.set.selection.is_known_answer(&entry.name) => Claim::ANSWER,
             claim if !entry.is_given => claim,
             _ if self.set.paths.len() == 1 => Claim::INPUT,
             Claim { role: Role::Answer, .. } => likely(Role::Answer),
@@ -230,6 +252,7 @@ impl<'a, E> Walker<'a, E> {
         let is_text = !matches!(content, Content::Executable | Content::Binary);
         match (claim.certainty, content) {
             _ if claim == Claim::INPUT => Role::Input,
+            _ if self.set.selection.is_known_answer(&entry.name) => Role::Answer,
             // The compiled `a.out` is nobody's answer.
             (Certainty::Sure, _) if is_text => claim.role,
             (_, Content::Case) => Role::Input,
@@ -275,7 +298,13 @@ impl<'a, E> Walker<'a, E> {
             self.undecided.push((entry, content));
             return Ok(());
         }
+        let start = match role {
+            _ if !self.set.wants_answers => Start::Other,
+            Role::Input => Start::of_input(&opened.decoded_head(), &self.set.games),
+            _ => Start::of_answer(&opened.decoded_head(), &self.set.games),
+        };
         let file = TestFile {
+            start,
             mark: opened.mark().map(|encoding| encoding.name()),
             must_pair: claim.role == Role::Answer && claim.certainty > Certainty::Possible,
             part,

@@ -7,6 +7,9 @@ use crate::game::{Game, GameId};
 use crate::input::Name;
 use crate::problem::GameFacts;
 
+/// JSON Lines may be endless, so duplicates are sought only among this many of their tests.
+const MAX_COMPARED_LINES: u64 = 50_000;
+
 /// How strong the valid tests of one game are.
 #[derive(Clone, Debug)]
 pub struct Audit {
@@ -24,35 +27,55 @@ pub struct Audit {
     pub unreached: Vec<String>,
 }
 
-impl Audit {
-    /// The audit of those of `tests` that are in `game`, if any are.
-    pub(super) fn of<'a>(
-        game: &'static dyn Game,
-        tests: impl Iterator<Item = (&'a Name, GameFacts)>,
-    ) -> Option<Self> {
-        let (mut wins, mut constant_passes, mut reached) = ([0; 2], [0; 2], Reached::default());
-        let mut alike = HashMap::<_, Vec<_>>::new();
-        let mut count = 0;
-        for (name, test) in tests.filter(|(_, test)| GameId::of(test.game) == GameId::of(game)) {
-            for (player, won) in test.wins.into_iter().enumerate() {
-                wins[player] += won;
-                constant_passes[player] += u64::from(test.wins[1 - player] == 0);
-            }
-            reached = reached | test.reached;
-            alike.entry(test.hash).or_default().push((count, name));
-            count += 1;
+/// The audits of the tests so far.
+#[derive(Debug, Default)]
+pub struct Audits(Vec<Tally>);
+
+#[derive(Debug)]
+struct Tally {
+    audit: Audit,
+    reached: Reached,
+    /// For each hash: the place of the first test that has it, and the names of all that do.
+    alike: HashMap<u128, (u64, Vec<Name>)>,
+}
+
+impl Audits {
+    /// Adds a valid test.
+    pub fn add(&mut self, name: &Name, test: GameFacts, is_json_line: bool) {
+        let Tally { audit, reached, alike } = self.tally_of(test.game);
+        for (player, won) in test.wins.into_iter().enumerate() {
+            audit.wins[player] += won;
+            audit.constant_passes[player] += u64::from(test.wins[1 - player] == 0);
         }
-        let mut duplicates: Vec<_> = alike.into_values().filter(|set| set.len() > 1).collect();
-        duplicates.sort_unstable_by_key(|set| set[0].0);
-        let names =
-            |set: Vec<(u64, &Name)>| set.into_iter().map(|(_, name)| name.clone()).collect();
-        (count > 0).then(|| Self {
-            game,
-            tests: count,
-            wins,
-            constant_passes,
-            duplicates: duplicates.into_iter().map(names).collect(),
-            unreached: game.limits().unreached(reached),
-        })
+        *reached = *reached | test.reached;
+        if !is_json_line || audit.tests < MAX_COMPARED_LINES {
+            alike.entry(test.hash).or_insert((audit.tests, Vec::new())).1.push(name.clone());
+        }
+        audit.tests += 1;
+    }
+
+    fn tally_of(&mut self, game: &'static dyn Game) -> &mut Tally {
+        let known = self.0.iter().position(|it| GameId::of(it.audit.game) == GameId::of(game));
+        let index = known.unwrap_or_else(|| {
+            let (wins, constant_passes, duplicates, unreached) = Default::default();
+            let audit = Audit { game, tests: 0, wins, constant_passes, duplicates, unreached };
+            self.0.push(Tally { audit, reached: Reached::default(), alike: HashMap::new() });
+            self.0.len() - 1
+        });
+        &mut self.0[index]
+    }
+
+    /// The audit of each game that has had a test, in the order of `games`.
+    pub fn finish(mut self, games: &[&'static dyn Game]) -> Vec<Audit> {
+        self.0.sort_by_key(|it| {
+            games.iter().position(|&game| GameId::of(game) == GameId::of(it.audit.game))
+        });
+        let finish = |Tally { audit, reached, alike }| {
+            let mut sets: Vec<_> = alike.into_values().filter(|(_, set)| set.len() > 1).collect();
+            sets.sort_unstable_by_key(|&(first, _)| first);
+            let duplicates = sets.into_iter().map(|(_, set)| set).collect();
+            Audit { duplicates, unreached: audit.game.limits().unreached(reached), ..audit }
+        };
+        self.0.into_iter().map(finish).collect()
     }
 }

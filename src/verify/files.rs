@@ -1,15 +1,16 @@
 //! Solves every input of a set, and reads every answer file.
 
 use std::collections::HashMap;
-use std::convert::Infallible;
 use std::io;
 
-use super::{Audit, Finding, Verification, VerifiedTest};
+use super::{Audits, Finding, Verification, VerifiedTest};
 use crate::engine::WorkStats;
 use crate::error::InputError;
 use crate::input::{Name, Source};
-use crate::problem::{Answer, Queued, SetSolver, Summary};
-use crate::testset::{Found, TestFile, TestSet};
+use crate::problem::games::GameParts;
+use crate::problem::{Answer, Queued, Summary};
+use crate::support::workers::SeenEnough;
+use crate::testset::{Found, Pairing, TestFile, TestSet};
 
 /// The files of a set, once they have been read. Each has its place in the order of the walk.
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub struct Files {
     pub inputs: Vec<Input>,
     pub answers: Vec<AnswerFile>,
     pub others: Vec<Name>,
+    /// Those of the others that are of no known kind.
+    unrecognised: Vec<Name>,
     /// Files that are at fault by themselves.
     strays: Vec<(usize, VerifiedTest)>,
     unreadable: Vec<(Name, InputError)>,
@@ -24,7 +27,7 @@ pub struct Files {
 
 pub struct Input {
     place: usize,
-    is_archived: bool,
+    file: TestFile,
     pub test: VerifiedTest,
     pub summary: Option<Summary>,
     /// Why the test could not be checked, if the machine is at fault. It then gets no status.
@@ -41,11 +44,11 @@ pub struct AnswerFile {
 impl Input {
     fn new(Queued { place, file, .. }: &Queued, solved: Result<Summary, InputError>) -> Self {
         let test = VerifiedTest { name: file.name.clone(), solved: None, findings: Vec::new() };
-        let is_archived = file.is_archived;
-        let mut input = Self { place: *place, is_archived, test, summary: None, failure: None };
+        let mut input =
+            Self { place: *place, file: file.clone(), test, summary: None, failure: None };
         match solved {
             Ok(mut summary) => {
-                input.test.solved = summary.facts.map(|it| (it.game, it.wins[0] + it.wins[1]));
+                input.test.solved = Some((summary.facts.game, summary.facts.cases()));
                 input.test.findings.extend(summary.objections.drain(..).map(Finding::Objection));
                 input.summary = Some(summary);
             }
@@ -63,43 +66,78 @@ impl Input {
     }
 
     fn says_the_same_as(&self, other: &Self) -> bool {
-        let content = |summary: &Summary| (summary.facts.map(|it| it.hash), summary.input.to_vec());
+        let content = |summary: &Summary| summary.facts.hash;
         self.summary.as_ref().map(content) == other.summary.as_ref().map(content)
             && self.test.findings.len() == other.test.findings.len()
     }
 }
 
 impl Files {
+    /// Reads a set, up to the first file at which `gives_up` holds.
     pub fn read(
-        solver: &dyn SetSolver,
+        games: &GameParts,
         tests: &TestSet,
         checks_answers: bool,
+        gives_up: &mut dyn FnMut(&Found<'_>) -> bool,
         progress: &mut dyn FnMut(WorkStats),
     ) -> Self {
         let (mut files, mut place) = (Self::default(), 0);
         let mut walk = |push: &mut dyn FnMut(Queued, io::Result<Source<'static, '_>>)| {
-            let Ok(()) = tests.walk_for_verify(|found| {
+            let (Ok(()) | Err(SeenEnough)) = tests.walk_for_verify(|found| {
                 place += 1;
+                let mut read_answer = |file, source: io::Result<Source<'static, '_>>| {
+                    let content = source.and_then(|source| games.read_answer(&file, source));
+                    files.answers.push(AnswerFile { place, file, content });
+                };
                 match found {
-                    Found::Input(file, source) => {
+                    _ if gives_up(&found) => return Err(SeenEnough),
+                    Found::Input(mut file, source) => {
+                        if let Some((_, text)) = file.answer.take().filter(|_| checks_answers) {
+                            read_answer(file.clone(), Ok(Source::Bytes(text)));
+                        }
                         let confirms_all = checks_answers && file.is_piped;
                         push(Queued { place, file, confirms_all }, source);
                     }
-                    Found::Answer(file, source) if checks_answers => {
-                        let content = source.and_then(|source| solver.read_answer(&file, source));
-                        files.answers.push(AnswerFile { place, file, content });
+                    Found::Answer(file, source) if checks_answers => read_answer(file, source),
+                    Found::SideFile(name) => files.others.push(name),
+                    Found::Unrecognised(name) => {
+                        files.others.push(name.clone());
+                        files.unrecognised.push(name);
                     }
-                    Found::SideFile(name) | Found::Unrecognised(name) => files.others.push(name),
+                    Found::JsonLines(name) => {
+                        let reason = "a long pipe must hold JSON Lines alone and uncompressed";
+                        files.unreadable.push((name, io::Error::other(reason).into()));
+                    }
                     Found::Unreadable(name, error) => files.unreadable.push((name, error.into())),
                     Found::Answer(..) | Found::Pause => {}
                 }
-                Ok::<_, Infallible>(())
+                Ok(())
             });
         };
         let mut keep = |queued: &Queued, solved| files.inputs.push(Input::new(queued, solved));
-        solver.solve_all(&mut walk, &mut keep, progress);
+        games.survey_all(&mut walk, &mut keep, progress);
         files.drop_repeats();
         files
+    }
+
+    fn test_files(&self) -> (Vec<&TestFile>, Vec<&TestFile>) {
+        (
+            self.inputs.iter().map(|it| &it.file).collect(),
+            self.answers.iter().map(|it| &it.file).collect(),
+        )
+    }
+
+    pub fn pair(&self, tests: &TestSet) -> Pairing {
+        let (inputs, answers) = self.test_files();
+        tests.pair(&inputs, &answers)
+    }
+
+    /// Whether some of them make up a test of no game.
+    #[cfg(unix)]
+    pub fn has_other_tests(&self, tests: &TestSet, pairing: &Pairing) -> bool {
+        let (inputs, answers) = self.test_files();
+        tests.which_are_of_games(&inputs, &answers, pairing).contains(&false)
+            || !tests.overlooked((&inputs, &answers), pairing, &self.unrecognised).is_empty()
     }
 
     /// Keeps the first file of each name. On disk the others are the same file, which two paths
@@ -109,7 +147,7 @@ impl Files {
             let is_copy = self.inputs[first].says_the_same_as(&repeat);
             if let Some(error) = repeat.failure {
                 self.unreadable.push((repeat.test.name, error));
-            } else if repeat.is_archived && !is_copy {
+            } else if repeat.file.is_archived && !is_copy {
                 self.add_stray(repeat.place, repeat.test.name, Finding::RepeatedName);
             }
         }
@@ -128,12 +166,10 @@ impl Files {
         self.strays.push((place, VerifiedTest { name, solved: None, findings: vec![finding] }));
     }
 
-    pub fn into_verification(self, set: &TestSet) -> Verification {
+    pub fn into_verification(self, audits: &mut Audits) -> Verification {
         let Self { inputs, others, strays: mut tests, mut unreadable, .. } = self;
-        let facts =
-            || inputs.iter().filter_map(|it| Some((&it.test.name, it.summary.as_ref()?.facts?)));
-        let audits = set.game_list().iter().filter_map(|&game| Audit::of(game, facts())).collect();
-        for Input { place, test, failure, .. } in inputs {
+        for Input { place, test, summary, failure, .. } in inputs {
+            summary.inspect(|summary| audits.add(&test.name, summary.facts, false));
             match failure {
                 Some(error) => unreadable.push((test.name, error)),
                 None => tests.push((place, test)),
@@ -141,7 +177,7 @@ impl Files {
         }
         tests.sort_by_key(|&(place, _)| place);
         let tests = tests.into_iter().map(|(_, test)| test).collect();
-        Verification { tests, others, unreadable, audits }
+        Verification { tests, others, unreadable, audits: Vec::new() }
     }
 }
 

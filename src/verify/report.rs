@@ -99,6 +99,9 @@ pub enum Finding {
     /// This answer file goes on after the last case, with this word.
     #[error("{0} goes on after the last case, with {1:?}")]
     ExtraAnswer(Name, String),
+    /// The checker does not accept this answer file, for this reason.
+    #[error("{0}: {1}")]
+    Refused(Name, String),
     /// The input has no answer file.
     #[error("no answer file goes with this input")]
     NoAnswer,
@@ -111,9 +114,10 @@ impl Finding {
     /// The status of a test that has only this finding.
     pub fn status(&self) -> Status {
         match self {
-            Self::WrongCase(_) | Self::MoreWrongCases(..) | Self::ExtraAnswer(..) => {
-                Status::WrongAnswer
-            }
+            Self::WrongCase(_)
+            | Self::MoreWrongCases(..)
+            | Self::ExtraAnswer(..)
+            | Self::Refused(..) => Status::WrongAnswer,
             Self::NoAnswer => Status::NoAnswer,
             Self::NoInput => Status::NoInput,
             Self::Invalid(_) | Self::Objection(_) | Self::RepeatedName => Status::Invalid,
@@ -128,7 +132,11 @@ impl Finding {
     ) -> Vec<Self> {
         let text = |word: Vec<u8>| String::from_utf8_lossy(&word).into_owned();
         let (mut findings, mut extra) = (Vec::new(), None);
-        for Mismatch { case, expected, found, .. } in comparison.mismatches {
+        for Mismatch { case, expected, found, message, .. } in comparison.mismatches {
+            if let Some(message) = message {
+                findings.push(Self::Refused(answer.clone(), message));
+                continue;
+            }
             let Some(expected) = expected else {
                 extra = found.map(text);
                 continue;

@@ -2,6 +2,10 @@
 
 mod commands;
 mod options;
+#[cfg(unix)]
+mod part_args;
+#[cfg(unix)]
+mod program_args;
 mod progress;
 mod signals;
 mod status;
@@ -41,7 +45,7 @@ enum Command {
     Explain(commands::explain::Args),
     /// Write tests that catch bugs: any shape, with the winner or the value that you choose
     Gen(commands::generate::Args),
-    /// Run a program on tests, with the engine's answers
+    /// Run programs on the tests of any problem, or on a package
     #[cfg(unix)]
     Judge(commands::judge::Args),
     /// Hunt for an input that breaks a program, and shrink it

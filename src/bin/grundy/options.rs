@@ -17,9 +17,12 @@ use grundy::internal::{Pattern, is_named_like_container};
 
 /// Parses a game's name or alias.
 pub fn game_parser() -> impl TypedValueParser<Value = &'static dyn Game> {
-    let names = GAMES.iter().map(|game| game.spec());
-    PossibleValuesParser::new(names.map(|spec| PossibleValue::new(spec.name).aliases(spec.aliases)))
+    PossibleValuesParser::new(game_names())
         .map(|name| games::find(&name).expect("only registered names get this far"))
+}
+
+fn game_names() -> impl Iterator<Item = PossibleValue> {
+    GAMES.iter().map(|game| PossibleValue::new(game.spec().name).aliases(game.spec().aliases))
 }
 
 #[derive(clap::Args)]
@@ -69,28 +72,47 @@ impl TestSetArgs {
 
 #[derive(clap::Args)]
 pub struct GameArg {
-    /// The game of the inputs [default: told from the first lines of each]
-    #[arg(long, value_parser = game_parser(), ignore_case = true)]
-    game: Option<&'static dyn Game>,
+    /// The built-in game of the inputs, or none for any other problem [default: told from the first lines of each]
+    #[arg(long, value_parser = game_or_none_parser(), ignore_case = true)]
+    game: Option<GameOrNone>,
+}
+
+#[derive(Clone, Copy)]
+struct GameOrNone(Option<&'static dyn Game>);
+
+fn game_or_none_parser() -> impl TypedValueParser<Value = GameOrNone> {
+    PossibleValuesParser::new(game_names().chain(["none".into()]))
+        .map(|it| GameOrNone(games::find(&it)))
 }
 
 impl GameArg {
+    /// The games that an input may be in.
+    pub fn games(&self) -> &[&'static dyn Game] {
+        self.game.as_ref().map_or(GAMES, |game| game.0.as_slice())
+    }
+
     pub fn options(&self) -> Options {
-        Options::new(self.game.as_ref().map_or(GAMES, std::slice::from_ref))
+        Options::new(self.games())
+    }
+
+    /// Checks that `--game none` has not been given, for work that only the games have.
+    pub fn require_game(&self, otherwise: &str) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.games().is_empty(), "with --game none, {otherwise}");
+        Ok(())
     }
 }
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
     #[command(flatten)]
-    game: GameArg,
+    pub game: GameArg,
 
     /// How to compute each value
     #[arg(long, value_enum, default_value_t)]
     method: Method,
 
     #[command(flatten)]
-    jobs: JobsArg,
+    pub jobs: JobsArg,
 }
 
 impl EngineArgs {

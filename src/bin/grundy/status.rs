@@ -9,19 +9,18 @@ use std::process::ExitCode;
 
 use grundy::InputError;
 use grundy::Name;
-use grundy::TestSet;
-use grundy::internal::Counted;
 use grundy::internal::generate::SuiteError;
 use grundy::internal::output::{self, Refusal};
 use grundy::internal::solve::AnswerFileError;
+use grundy::internal::{Counted, Remedy};
 
 use crate::signals;
 
 pub const NO_TEST: &str =
     "no test found; `grundy verify --list-others` shows the files that were passed over";
 
-/// How many unrecognised files a note names.
-const MAX_UNRECOGNISED_NAMED: usize = 5;
+/// How many files a note names.
+const MAX_NAMED: usize = 5;
 
 /// How a command went. Of two, the greater is the worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,7 +63,7 @@ impl Outcome {
 
     /// Prints why an input that the command needs has no answers.
     pub fn input_error(&mut self, name: impl Display, error: &InputError) {
-        print_error(format_args!("{name}: {error}{}", advice_for(error)));
+        print_error(format_args!("{name}: {error}{}", advice_for_any_problem(error)));
         // A disagreement is what `--method both` looks for.
         let status = if error.is_disagreement() { Status::Finding } else { Status::Failure };
         self.worst = self.worst.max(status);
@@ -103,6 +102,23 @@ pub fn advice_for(error: &InputError) -> &'static str {
     if error.is_unclear_game() { "; name it with --game" } else { "" }
 }
 
+/// The same, in a command that also takes the tests of other problems.
+pub fn advice_for_any_problem(error: &InputError) -> String {
+    match error.remedy.as_deref() {
+        Some(Remedy::NameGame(game)) => format!(
+            "; it starts like a {game} test: pass --game {game} to use the engine's answers, or for \
+             another problem --game none or --reference"
+        ),
+        _ if error.is_unclear_game() => {
+            "; name it with --game, or for another problem pass --reference or --game none".into()
+        }
+        Some(Remedy::GiveReference) => {
+            "; for a problem that is not built in, pass --reference".into()
+        }
+        None => String::new(),
+    }
+}
+
 fn is_refused_without_force(error: &anyhow::Error) -> bool {
     let refusal = match (error.downcast_ref(), error.downcast_ref()) {
         (Some(AnswerFileError::Output(refusal)), _) | (_, Some(SuiteError::Output(refusal))) => {
@@ -130,18 +146,20 @@ fn is_interruption(_: &anyhow::Error) -> bool {
 }
 
 /// Names the files that were skipped because they were not recognised.
-pub fn note_unrecognised_files(set: &TestSet) {
-    let unrecognised = set.unrecognised();
-    if unrecognised.is_empty() {
+pub fn note_unrecognised_files(names: &[Name]) {
+    note_files(&format!("passed over {}", Counted(names.len() as u64, "other file")), names);
+}
+
+/// Says something of some files, if there are any, and names the first few.
+pub fn note_files(what: &str, files: &[Name]) {
+    if files.is_empty() {
         return;
     }
-    let mut names: Vec<_> =
-        unrecognised.iter().take(MAX_UNRECOGNISED_NAMED).map(Name::to_string).collect();
-    if unrecognised.len() > MAX_UNRECOGNISED_NAMED {
-        names.push(format!("and {} more", unrecognised.len() - MAX_UNRECOGNISED_NAMED));
+    let mut names: Vec<_> = files.iter().take(MAX_NAMED).map(Name::to_string).collect();
+    if files.len() > MAX_NAMED {
+        names.push(format!("and {} more", files.len() - MAX_NAMED));
     }
-    let count = Counted(unrecognised.len() as u64, "other file");
-    print_note(format_args!("note: passed over {count}: {}", names.join(", ")));
+    print_note(format_args!("note: {what}: {}", names.join(", ")));
 }
 
 /// Prints an error. It is for [`Outcome`] to say what that does to the status.

@@ -15,6 +15,7 @@ mod schedule;
 #[cfg(unix)]
 mod shrink;
 mod strict;
+pub(super) mod summary;
 mod survey;
 
 use std::num::NonZeroUsize;
@@ -59,10 +60,16 @@ impl GameParts {
 
     /// The problem with every part but a generator, which needs one game and a [`SearchSpace`].
     pub fn into_problem(self) -> Problem {
-        let games = Arc::new(self);
-        let problem = Problem::new(games.clone()).with_validator(games.clone());
+        Problem::of_games(Arc::new(self))
+    }
+}
+
+impl Problem {
+    /// The problem whose parts are those of these games.
+    pub(crate) fn of_games(games: Arc<GameParts>) -> Self {
+        let problem = Self { games: Some(games.clone()), ..Self::new(games) };
         #[cfg(unix)]
         let problem = problem.with_shrinker(Arc::new(shrink::CaseShrinker));
-        Problem { set_solver: Some(games), ..problem }
+        problem
     }
 }

@@ -61,13 +61,14 @@ impl Reference for GameParts {
     }
 
     fn confirm_answer(&self, test: &Test, case: u64) -> Result<Option<Evidence>, InputError> {
-        let Some(game) = test.game else { return Ok(None) };
+        let (Some(game), Some(index)) = (test.game, (case as usize).checked_sub(1)) else {
+            return Ok(None);
+        };
         let numbers = parse_cases(game, &test.input)?;
-        let index = case as usize - 1;
         let Some(case) = game.spec().cases(&numbers).nth(index) else { return Ok(None) };
         with_solver(game, |solver| {
             let value = solver.solve(case, Method::Fast)?;
-            solver.confirm(case, value)?;
+            let is_confirmed = solver.confirm(case, value)?;
             let winner = game.spec().winner(value);
             // Small cases were first solved many at a time, by other code than this.
             if matches!(&test.answer, Answer::Winners(all) if all.words().nth(index) != Some(winner))
@@ -76,7 +77,7 @@ impl Reference for GameParts {
                 return Err(io::Error::other(reason).into());
             }
             let winning_move = solver.winning_move(case, value)?;
-            Ok(Some(Evidence { winner, value, winning_move }))
+            Ok(Some(Evidence { winner, value, is_confirmed, winning_move }))
         })
     }
 }

@@ -19,28 +19,37 @@ use crate::game::{Game, GameId};
 use crate::input::{Bytes, Name, Source};
 use crate::problem::winners::Winners;
 use crate::problem::{Answer, CaseValue, CaseValues, GameFacts, Inputs, Queued};
-use crate::problem::{SetSolver, Summary, Validator};
+use crate::problem::{Summary, Validator};
 use crate::support::nimber::Nimber;
 use crate::testset::{TestFile, TestSet};
 
 impl Validator for GameParts {
     fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError> {
-        let survey = Survey::new(self, &self.inline_engine);
-        let queued = Queued { place: 0, file: TestFile::named(Name::stdin()), confirms_all: false };
-        let (mut so_far, mut objections) = (SoFar::default(), Vec::new());
-        let sink = |delivery: Delivery<'_, Survey>| {
-            let summary = so_far.add(&survey, delivery).transpose()?;
-            objections.extend(summary.into_iter().flat_map(|summary| summary.objections));
-            Ok::<_, InputError>(())
-        };
-        let source = Ok(Source::Bytes(input.clone()));
-        self.inline_engine.run(&survey, sink, |feed| feed.push(survey.start(queued), source))?;
-        Ok(objections)
+        Ok(self.survey(&TestFile::named(Name::stdin()), input)?.objections)
     }
 }
 
-impl SetSolver for GameParts {
-    fn solve_all(
+impl GameParts {
+    /// Validates and solves one input, on this thread.
+    pub(crate) fn survey(
+        &self,
+        file: &TestFile,
+        input: &Bytes<'static>,
+    ) -> Result<Summary, InputError> {
+        let survey = Survey::new(self, &self.inline_engine);
+        let queued = Queued { place: 0, file: file.clone(), confirms_all: false };
+        let (mut so_far, mut summary) = (SoFar::default(), None);
+        let sink = |delivery: Delivery<'_, Survey>| {
+            so_far.add(&survey, delivery).transpose().map(|last| summary = last)
+        };
+        let source = Ok(Source::Bytes(input.clone()));
+        self.inline_engine.run(&survey, sink, |feed| feed.push(survey.start(queued), source))?;
+        Ok(summary.expect("an input without an error has a summary"))
+    }
+
+    /// Validates and solves every input on all the threads, and hands what came of each to `sink`,
+    /// in order.
+    pub(crate) fn survey_all(
         &self,
         inputs: Inputs<'_>,
         sink: &mut dyn FnMut(&Queued, Result<Summary, InputError>),
@@ -63,7 +72,8 @@ impl SetSolver for GameParts {
         });
     }
 
-    fn read_answer(
+    /// Reads an answer file. With it comes each flaw that a judge would trip over, in words.
+    pub(crate) fn read_answer(
         &self,
         file: &TestFile,
         source: Source<'static, '_>,
@@ -75,7 +85,8 @@ impl SetSolver for GameParts {
         Ok((Answer::Winners(answer.winners), flaws))
     }
 
-    fn confirm(
+    /// Reads the inputs in `wanted` again, and has the editorial method confirm those cases.
+    pub(crate) fn confirm(
         &self,
         tests: &TestSet,
         wanted: &HashMap<&Name, Vec<u64>>,
@@ -239,10 +250,9 @@ impl SoFar {
         survey.reached(game).fetch_or(reached.0, Ordering::Relaxed);
         winners.players = game.spec().players;
         Ok(Summary {
-            input: b""[..].into(),
             objections: survey.objections(input, &measures, winners.count()),
             values: input.queued.confirms_all.then_some(confirmed),
-            facts: Some(GameFacts { game, wins: winners.wins(), hash, reached }),
+            facts: GameFacts { game, wins: winners.wins(), hash, reached },
             answer: Answer::Winners(winners),
         })
     }

@@ -17,9 +17,9 @@ use grundy::internal::{Counted, MIXED, TableStyle, Workers};
 use grundy::throughput::{Measurement, Report};
 use grundy::{Method, Name, TestSet};
 
-#[cfg(unix)]
-use super::judge::program::{SandboxArgs, with_advice};
 use crate::options::GameArg;
+#[cfg(unix)]
+use crate::program_args::{SandboxArgs, with_advice};
 use crate::progress::Progress;
 use crate::signals::is_interrupted;
 use crate::status::{self, Outcome};
@@ -112,6 +112,7 @@ impl Args {
     pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
         #[cfg(unix)]
         crate::signals::interrupt_on_signal();
+        self.game.require_game("there is nothing to measure")?;
         let baseline = self.baseline.as_deref().map(read_report).transpose()?;
         let mut outputs =
             Outputs::protecting(&TestSet::new(&self.paths).games(&self.game.options().games));

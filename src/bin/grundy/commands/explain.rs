@@ -40,6 +40,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
+        self.game.require_game("there is nothing to explain")?;
         let options = self.game.options();
         let mut outputs = Outputs::protecting(
             &TestSet::new([explain::file_of(&self.path)]).games(&options.games),

@@ -1,38 +1,41 @@
 //! `grundy judge`.
 
 pub mod failure;
-pub mod program;
+mod judging;
+mod lines;
+mod report;
 mod summary;
+mod table;
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::num::NonZeroUsize;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
-use anyhow::bail;
-use grundy::TestSet;
-use grundy::internal::output::{Kind, Output, Outputs};
-use grundy::internal::problem::GameParts;
-use grundy::internal::process::{self, Hint, Program, Verdict};
-use grundy::judge::{Judge, Judged, Judgement};
-use serde_json::json;
+use anyhow::{Context, bail, ensure};
+use grundy::Name;
+use grundy::internal::batch::{Batch, Overrides, Purpose};
+use grundy::internal::is_self_extracting;
+use grundy::internal::judge::Entrant;
+use grundy::internal::output::{Kind, Outputs};
+use grundy::internal::process::{self, Program};
 
-use crate::options::{Format, GameArg, JobsArg, TestSetArgs};
-use crate::progress::Ticker;
+use crate::options::{GameArg, JobsArg, TestSetArgs};
+use crate::part_args::{CheckerArg, Hidden, ReferenceArg};
+use crate::program_args::{self, ProgramArgs};
+use crate::signals;
 use crate::status::{self, NO_TEST, Outcome};
-use crate::style;
-use program::ProgramArgs;
-use summary::Summary;
+use judging::Judging;
+use report::{Format, Report};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy judge tests.zip solution.cpp
-  grundy judge --file-io game tests/ Main.java
+  grundy judge --checker float:1e-6 tests/ a.cpp b.py Main.java
+  grundy judge tests.zip --programs class/ --format csv
+  grundy judge package/
   grundy judge --time-limit 1s tests/ -- pypy3 solution.py")]
 pub struct Args {
-    /// Files, folders and archives of tests. Without `--`, one of these paths is the program
+    /// Files, folders, archives and packages of tests. Without `--`, the source files and
+    /// executables among them are the programs [default: a package's own submissions]
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
@@ -40,13 +43,27 @@ pub struct Args {
     #[arg(last = true)]
     program: Vec<OsString>,
 
-    /// How to write each test's result
+    /// Judge every program below this folder; may be repeated
+    #[arg(long, value_name = "DIR")]
+    programs: Vec<PathBuf>,
+
+    /// End each program at its first failing test
+    #[arg(long)]
+    fail_fast: bool,
+
+    /// How to write the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 
     /// Give a Sharti file of several boards to one launch, with its count line if it has one
     #[arg(long)]
     whole_files: bool,
+
+    #[command(flatten)]
+    reference: ReferenceArg,
+
+    #[command(flatten)]
+    checker: CheckerArg,
 
     #[command(flatten)]
     running: ProgramArgs,
@@ -63,167 +80,79 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
-        if self.program.is_empty() {
-            self.program = vec![self.take_program()?];
-        }
-        let set = self.tests.to_test_set(&self.paths, &self.game.options().games);
-        let mut output = Outputs::protecting(&set).open(None, Kind::Report)?;
-        let mut summary = Summary::default();
-        match self.judge(&set, &mut output, &mut summary, outcome) {
+        let entrants = self.take_entrants()?;
+        let overrides = &Overrides {
+            whole_files: self.whole_files,
+            reference: self.reference.command(),
+            checker: self.checker.checker.clone(),
+            ..Overrides::new(self.game.games())
+        };
+        let set = &self.tests.to_test_set(&self.paths, &overrides.games);
+        let output = Outputs::protecting(set).open(None, Kind::Report)?;
+        let has_table =
+            entrants.len() != 1 || !self.programs.is_empty() || self.format == Format::Csv;
+        let mut judging = Judging {
+            entrants,
+            overrides,
+            running: &self.running,
+            fails_fast: self.fail_fast,
+            shard: set.own_shard(),
+            hidden: Hidden::new(set),
+            workers: self.jobs.workers(),
+            report: Report::new(output, self.format, has_table),
+            has_had_package: false,
+            unrecognised: Vec::new(),
+        };
+        signals::interrupt_on_signal();
+        let end = Batch::for_each(set, overrides.needs(Purpose::Judge), |batch| {
+            judging.judge(batch, outcome)
+        });
+        match end {
             Err(error) if matches!(error.downcast_ref(), Some(process::Error::Stopped)) => {}
-            end => end.map_err(program::with_advice)?,
+            end => end.map_err(program_args::with_advice)?,
         }
-        status::note_unrecognised_files(&set);
-        let has_met_none = summary.tests() == 0 && outcome.is_clean();
+        status::note_unrecognised_files(&[judging.unrecognised, set.unrecognised()].concat());
+        let has_met_none =
+            !judging.has_had_package && judging.report.tests() == 0 && outcome.is_clean();
         if has_met_none && !process::is_interrupted() && !set.has_input_elsewhere() {
             bail!(NO_TEST);
         }
         outcome.allow_closed_pipe();
-        match self.format {
-            Format::Plain => output.write_all(format!("{summary}\n").as_bytes())?,
-            Format::Jsonl => status::print_note(console::strip_ansi_codes(&summary.to_string())),
-        }
-        Ok(())
+        Ok(judging.report.finish()?)
     }
 
-    /// Takes the program out of the paths: the one source file, or else the last executable.
-    fn take_program(&mut self) -> anyhow::Result<OsString> {
-        let mut sources: Vec<_> =
-            self.paths.extract_if(.., |path| Program::is_source(path)).collect();
-        if sources.is_empty()
-            && let Some(at) = self.paths.iter().rposition(|path| is_executable(path))
+    /// Takes the programs out of the paths, and adds those of the folders.
+    fn take_entrants(&mut self) -> anyhow::Result<Vec<Entrant>> {
+        let mut entrants = match self.program.is_empty() {
+            true => self.take_programs().iter().map(|path| Entrant::at(path)).collect(),
+            false => vec![Entrant::of_command(self.program.clone())],
+        };
+        for folder in &self.programs {
+            let name = Name::from(&**folder);
+            let (found, others) =
+                Entrant::all_in(folder).with_context(|| format!("cannot list {name}"))?;
+            ensure!(!found.is_empty(), "there is no source file or executable in {name}");
+            status::note_files("passed over, as no program of a known language", &others);
+            entrants.extend(found);
+        }
+        Ok(entrants)
+    }
+
+    fn take_programs(&mut self) -> Vec<PathBuf> {
+        let is_program = |path: &mut PathBuf| {
+            !path.is_dir()
+                && (Program::is_source(path)
+                    || (Entrant::is_executable(path) && !is_self_extracting(path)))
+        };
+        let mut programs: Vec<_> = self.paths.extract_if(.., is_program).collect();
+        // Some programs carry an archive of their own modules.
+        if programs.is_empty()
+            && self.programs.is_empty()
+            && self.paths.len() > 1
+            && let Some(last) = self.paths.iter().rposition(|path| Entrant::is_executable(path))
         {
-            // A bare name would be looked up on the PATH.
-            sources.push(Path::new(".").join(self.paths.remove(at)).components().collect());
+            programs.push(self.paths.remove(last));
         }
-        match <[_; 1]>::try_from(sources) {
-            Ok([program]) => Ok(program.into()),
-            Err(_) => {
-                bail!("name one program: a source file, an executable, or a command after `--`")
-            }
-        }
+        programs
     }
-
-    fn judge(
-        &self,
-        set: &TestSet,
-        output: &mut Output,
-        summary: &mut Summary,
-        outcome: &mut Outcome,
-    ) -> anyhow::Result<()> {
-        let runner = &self.running.runner(&self.program, None, || set.paths_to_hide())?;
-        // Each test is solved by the thread that runs the program on it.
-        let mut games = GameParts::new(self.game.options(), NonZeroUsize::MIN);
-        games.whole_files = self.whole_files;
-        let (problem, time_limit) = (&games.into_problem(), self.running.time_limit());
-        let judge = Judge { problem, runner, time_limit, workers: self.jobs.workers() };
-        let (mut ticker, mut notes) = (Ticker::new(), Notes::default());
-        let to_count = set.clone();
-        ticker.count_total(move || to_count.count_inputs());
-        judge.run(set, |judged| {
-            match &judged.outcome {
-                Ok(judgement) if judgement.verdict == Verdict::Accepted => {}
-                // The test may be fine, so it gets no line that calls it invalid.
-                Err(error) if !error.is_test_fault() => {
-                    ticker.suspend(|| outcome.input_error(&judged.name, error));
-                    return Ok(());
-                }
-                _ => outcome.finding(),
-            }
-            summary.add(&judged);
-            let line = match self.format {
-                Format::Plain => line(&judged) + "\n",
-                Format::Jsonl => format!("{}\n", record(&judged)),
-            };
-            ticker.suspend(|| output.write_all(line.as_bytes()))?;
-            if let (Ok(judgement), Format::Plain) = (&judged.outcome, self.format) {
-                for note in notes.new_in(judgement) {
-                    ticker.suspend(|| status::print_note(note));
-                }
-            }
-            ticker.show_count(summary.tests(), "test");
-            Ok(())
-        })
-    }
-}
-
-/// What has been said beside the verdicts. Each thing is said once, so that it does not bury them.
-#[derive(Default)]
-struct Notes {
-    has_shown_stderr: bool,
-    hints: Vec<Hint>,
-}
-
-impl Notes {
-    fn new_in(&mut self, judgement: &Judgement) -> Vec<String> {
-        let mut notes = Vec::new();
-        let is_stderr_telling =
-            judgement.verdict == Verdict::RuntimeError || judgement.hint == Some(Hint::Denied);
-        if is_stderr_telling && !self.has_shown_stderr {
-            notes.extend(failure::stderr_excerpt(judgement));
-            self.has_shown_stderr = !notes.is_empty();
-        }
-        if let Some(hint) = judgement.hint.as_ref().filter(|hint| !self.hints.contains(hint)) {
-            notes.push(format!("note: {}", failure::advice(hint)));
-            self.hints.push(hint.clone());
-        }
-        notes
-    }
-}
-
-fn line(Judged { name, outcome }: &Judged) -> String {
-    let judgement = match outcome {
-        Ok(judgement) => judgement,
-        Err(error) => {
-            return format!(
-                "{:<24} {name}: {error}{}",
-                style::warning("invalid"),
-                status::advice_for(error)
-            );
-        }
-    };
-    let (verdict, usage) = (failure::styled(judgement.verdict), judgement.run.usage);
-    let (time, memory) = (usage.cpu.as_millis(), failure::memory(usage.memory).to_string());
-    let line = format!("{verdict:<3} {time:>6} ms {memory:>9}  {name}");
-    match failure::reason(judgement) {
-        Some(reason) => format!("{line}: {reason}"),
-        None => line,
-    }
-}
-
-fn record(Judged { name, outcome }: &Judged) -> serde_json::Value {
-    let file = name.to_text();
-    let judgement = match outcome {
-        Ok(judgement) => judgement,
-        Err(error) => {
-            return json!({ "file": file, "verdict": "invalid", "reason": format!("{error}{}", status::advice_for(error)) });
-        }
-    };
-    let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-    let usage = judgement.run.usage;
-    let mut record = json!({
-        "file": file,
-        "verdict": judgement.verdict.to_string(),
-        "cpu_ms": milliseconds(usage.cpu),
-        "wall_ms": milliseconds(usage.wall),
-        "memory_bytes": usage.memory,
-    });
-    if let Some(reason) = failure::reason(judgement) {
-        record["reason"] = reason.into();
-        record["stderr"] = String::from_utf8_lossy(&judgement.run.stderr).into();
-    }
-    if let Some(case) = judgement.mismatch.as_ref().map(|it| it.case).or(judgement.launched_case) {
-        record["case"] = case.into();
-    }
-    if let Some(hint) = &judgement.hint {
-        record["hint"] = failure::advice(hint).into();
-    }
-    record
-}
-
-/// Whether it is a program. The permission alone does not tell, as every file has it on some disks.
-fn is_executable(path: &Path) -> bool {
-    let may_run =
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    may_run && grundy::internal::starts_like_a_program(path)
 }

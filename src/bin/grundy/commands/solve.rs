@@ -1,5 +1,9 @@
 //! `grundy solve`.
 
+#[cfg(unix)]
+mod reference;
+
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -8,9 +12,9 @@ use grundy::engine::Engine;
 use grundy::games::GAMES;
 use grundy::internal::Counted;
 use grundy::internal::engine::Delivery;
-use grundy::internal::output::{Kind, Outputs};
+use grundy::internal::output::{Kind, Output, Outputs};
 use grundy::internal::solve::{AnswerFiles, Format, Lines, Records};
-use grundy::{Method, Name};
+use grundy::{Method, Name, TestSet};
 
 use crate::options::{EngineArgs, TestSetArgs, keep_until_exit};
 use crate::progress::Progress;
@@ -18,7 +22,9 @@ use crate::signals;
 use crate::status::{self, NO_TEST, Outcome};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  grundy solve --format jsonl --moves datasets/sharti/small.in")]
+#[command(after_help = "Examples:
+  grundy solve --format jsonl --moves datasets/sharti/small.in
+  grundy solve tests/ --reference solution.cpp --write-answers tests/")]
 pub struct Args {
     /// Files, folders and archives; `-` is standard input
     #[arg(value_name = "PATH", default_value = "-")]
@@ -48,6 +54,14 @@ pub struct Args {
     #[arg(long, requires = "write_answers")]
     force: bool,
 
+    #[cfg(unix)]
+    #[command(flatten)]
+    reference: crate::part_args::ReferenceArg,
+
+    #[cfg(unix)]
+    #[command(flatten)]
+    sandbox: crate::program_args::SandboxArgs,
+
     #[command(flatten)]
     tests: TestSetArgs,
 
@@ -57,18 +71,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, outcome: &mut Outcome) -> anyhow::Result<()> {
+        #[cfg(unix)]
+        if let Some(reference) = self.reference.command() {
+            return self.run_reference(reference, outcome);
+        }
+        self.engine.game.require_game("name a program that gives the answers with --reference")?;
         let engine = Engine::new(self.engine.options(), self.engine.threads(&self.paths));
         let engine = keep_until_exit(engine);
         let mut set = self.tests.to_test_set(&self.paths, &engine.options().games);
-        if self.output.is_some() || self.write_answers.is_some() {
-            signals::clean_up_on_signal();
-        }
-        let is_one_file = matches!(&self.paths[..], [path] if !path.is_dir());
-        let kind = if is_one_file { Kind::Answers } else { Kind::Report };
-        let mut output = Outputs::protecting(&set).open(self.output.as_deref(), kind)?;
-        let files =
-            self.write_answers.clone().map(|folder| AnswerFiles::new(&set, folder, self.force));
-        let mut files = files.transpose()?;
+        let (mut output, mut files) = self.open_outputs(&set, &[])?;
         if files.is_none() {
             set = set.dividing_files();
         }
@@ -104,12 +115,43 @@ impl Args {
         lines.solve(engine, &set, show)?;
         drop(progress);
 
-        status::note_unrecognised_files(&set);
+        status::note_unrecognised_files(&set.unrecognised());
+        self.finish(&set, has_input, output, files, outcome)
+    }
+
+    /// The stream of answers, and the answer files if they are asked for. `programs` may name files
+    /// that the command reads besides its tests.
+    fn open_outputs(
+        &self,
+        set: &TestSet,
+        programs: &[OsString],
+    ) -> anyhow::Result<(Output, Option<AnswerFiles>)> {
+        if self.output.is_some() || self.write_answers.is_some() {
+            signals::clean_up_on_signal();
+        }
+        let is_one_file = matches!(&self.paths[..], [path] if !path.is_dir());
+        let kind = if is_one_file { Kind::Answers } else { Kind::Report };
+        let mut outputs = Outputs::protecting(set);
+        outputs.protect(programs);
+        let output = outputs.open(self.output.as_deref(), kind)?;
+        let files =
+            self.write_answers.clone().map(|folder| AnswerFiles::new(set, folder, self.force));
+        Ok((output, files.transpose()?))
+    }
+
+    fn finish(
+        &self,
+        set: &TestSet,
+        has_input: bool,
+        output: Output,
+        files: Option<AnswerFiles>,
+        outcome: &Outcome,
+    ) -> anyhow::Result<()> {
         if !has_input && !set.has_input_elsewhere() {
             bail!(NO_TEST);
         }
-        if let Some((files, folder)) = files.zip(self.write_answers) {
-            let (written, folder) = (Counted(files.written(), "answer file"), Name::from(&*folder));
+        if let Some((files, folder)) = files.zip(self.write_answers.as_deref()) {
+            let (written, folder) = (Counted(files.written(), "answer file"), Name::from(folder));
             status::print_note(format_args!("wrote {written} under {folder}"));
         }
         if outcome.is_clean() {

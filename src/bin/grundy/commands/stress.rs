@@ -21,8 +21,8 @@ use grundy::internal::{Counted, MIXED};
 use grundy::verify::Standard;
 use indicatif::HumanCount;
 
-use super::judge::program::{ProgramArgs, with_advice};
 use crate::options::{Format, JobsArg, ShardArg, game_parser};
+use crate::program_args::{ProgramArgs, with_advice};
 use crate::progress::Ticker;
 use crate::signals;
 use crate::status::{self, Outcome};

@@ -1,26 +1,36 @@
 //! `grundy verify`.
 
+mod report;
 mod summary;
 
-use std::collections::HashSet;
-use std::io::{self, BufWriter, Write};
+use std::collections::{BTreeMap, HashSet};
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::bail;
+use grundy::TestSet;
 use grundy::internal::output::{Kind, Outputs};
-use grundy::internal::problem::GameParts;
-use grundy::verify::{Finding, Standard, Status, Verification, VerifiedTest, Verifier};
-use serde_json::json;
+use grundy::verify::{Status, Verification};
 
-use crate::options::{EngineArgs, Format, TestSetArgs, keep_until_exit};
+use crate::options::{EngineArgs, Format, TestSetArgs};
+#[cfg(unix)]
+use crate::part_args::{CheckerArg, ReferenceArg, ValidatorArgs};
 use crate::progress::Progress;
+use crate::signals;
 use crate::status::{self, Outcome};
-use crate::{signals, style};
+use report::Report;
+use summary::Summary;
+
+const MAY_BE_ANOTHER_PROBLEM: &str = "note: no test is right as a built-in game's; name the game with \
+    --game GAME, or for another problem pass --game none, --reference or --validator";
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  grundy verify --strict datasets/forest")]
+#[command(after_help = "Examples:
+  grundy verify --strict datasets/forest
+  grundy verify tests.zip --validator validator.cpp --reference solution.cpp
+  grundy verify packages/")]
 pub struct Args {
-    /// Files, folders and archives; `-` is standard input
+    /// Files, folders, archives and packages; `-` is standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
@@ -44,6 +54,22 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    #[cfg(unix)]
+    #[command(flatten)]
+    reference: ReferenceArg,
+
+    #[cfg(unix)]
+    #[command(flatten)]
+    validators: ValidatorArgs,
+
+    #[cfg(unix)]
+    #[command(flatten)]
+    checker: CheckerArg,
+
+    #[cfg(unix)]
+    #[command(flatten)]
+    sandbox: crate::program_args::SandboxArgs,
+
     #[command(flatten)]
     tests: TestSetArgs,
 
@@ -55,109 +81,130 @@ impl Args {
     pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
         let mut seen = HashSet::new();
         self.paths.retain(|path| seen.insert(path.clone()));
-        let options = self.engine.options();
-        let set = self.tests.to_test_set(&self.paths, &options.games);
+        let set = self.tests.to_test_set(&self.paths, self.engine.game.games());
         if self.output.is_some() {
             signals::clean_up_on_signal();
         }
         let mut outputs = Outputs::protecting(&set.clone().with_answers());
+        #[cfg(unix)]
+        outputs.protect(self.overrides().program_words());
         let mut output = outputs.open(self.output.as_deref(), Kind::Report)?;
-        let mut games = GameParts::new(options, self.engine.threads(&self.paths));
-        games.standard = if self.strict { Standard::Statement } else { Standard::Game };
-        let problem = keep_until_exit(games.into_problem());
-        let mut progress = Progress::over(&self.paths);
-        let verifier = Verifier { problem, checks_answers: !self.inputs_only };
-        let report = verifier.run(&set, &mut |work| progress.advance(work.bytes, work.cases));
-        drop(progress);
+        let mut report = Report {
+            output: BufWriter::new(&mut output),
+            format: self.format,
+            is_for_stdout: self.output.is_none(),
+            counts: BTreeMap::new(),
+            trusted: 0,
+        };
+        let found = self.verify(&set, &mut report, outcome)?;
 
-        let statuses = || report.tests.iter().map(VerifiedTest::status);
-        if statuses().any(|status| status != Status::Ok) {
+        if found.tests.iter().any(|test| test.status() != Status::Ok) {
             outcome.finding();
         }
         outcome.allow_closed_pipe();
-        let is_coloured = self.output.is_none();
-        let written = self.write(&report, is_coloured, &mut BufWriter::new(&mut output));
-        for (name, error) in &report.unreadable {
+        // Every test is counted, even once the output has failed.
+        let added = found.tests.iter().map(|test| report.add(test)).fold(Ok(()), Result::and);
+        let Report { counts, trusted, .. } = &report;
+        let summary =
+            Summary { found: &found, counts, trusted: *trusted, lists_others: self.list_others };
+        let (summary, has_input) =
+            (summary.to_string(), counts.keys().any(|&it| it != Status::NoInput));
+        let is_none_right = has_input && counts.keys().all(|&it| it >= Status::Invalid);
+        let written = added.and_then(|()| report.finish(&found.audits, &summary));
+        drop(report);
+        if is_none_right
+            && self.engine.game.games().len() > 1
+            && !found.tests.is_empty()
+            && !self.strict
+        {
+            status::print_note(MAY_BE_ANOTHER_PROBLEM);
+        }
+        for (name, error) in &found.unreadable {
             outcome.input_error(name, error);
         }
-        if !report.unreadable.is_empty() {
+        if !found.unreadable.is_empty() {
             return Ok(written?);
         }
-        if statuses().all(|status| status == Status::NoInput) && !set.has_input_elsewhere() {
+        if !has_input && !set.has_input_elsewhere() {
             bail!("no test found");
         }
         written?;
         Ok(output.commit()?)
     }
+}
 
-    fn write(
-        &self,
-        report: &Verification,
-        is_coloured: bool,
-        output: &mut impl Write,
-    ) -> io::Result<()> {
-        let summary = summary::Summary { report, lists_others: self.list_others };
-        match self.format {
-            Format::Plain => {
-                for VerifiedTest { name, findings, .. } in &report.tests {
-                    findings.iter().try_for_each(|finding| {
-                        writeln!(
-                            output,
-                            "{name}: {}: {}",
-                            styled(finding.status(), is_coloured),
-                            described(finding)
-                        )
-                    })?;
-                }
-                write!(output, "{summary}")?;
-                output.flush()
-            }
-            Format::Jsonl => {
-                report.tests.iter().try_for_each(|test| writeln!(output, "{}", record(test)))?;
-                output.flush()?;
-                status::print_note(summary.to_string().trim_end());
-                Ok(())
-            }
+#[cfg(unix)]
+impl Args {
+    fn overrides(&self) -> grundy::internal::batch::Overrides {
+        grundy::internal::batch::Overrides {
+            method: self.engine.options().method,
+            is_strict: self.strict,
+            reference: self.reference.command(),
+            checker: self.checker.checker.clone(),
+            validators: self.validators.specs(),
+            ..grundy::internal::batch::Overrides::new(self.engine.game.games())
         }
     }
+
+    /// Reports the tests that are done one at a time, and gives all the rest.
+    fn verify(
+        &self,
+        set: &TestSet,
+        report: &mut Report<impl Write>,
+        outcome: &mut Outcome,
+    ) -> anyhow::Result<Verification> {
+        use grundy::internal::verify::{Event, Verifier};
+
+        let hidden = crate::part_args::Hidden::new(set);
+        let verifier = Verifier {
+            overrides: &self.overrides(),
+            options: &|batch| self.sandbox.helper_options(|| hidden.during(batch)),
+            checks_answers: !self.inputs_only,
+            threads: self.engine.threads(&self.paths),
+        };
+        let mut progress = Progress::over(&self.paths);
+        let found = verifier.run(set, &mut |event| {
+            match event {
+                Event::Progress(work) => progress.advance(work.bytes, work.cases),
+                Event::Note(package, note) => {
+                    progress
+                        .suspend(|| status::print_note(format_args!("note: {package}: {note}")));
+                }
+                Event::Test { test, is_answer_trusted } if test.findings.is_empty() => {
+                    report.trusted += u64::from(is_answer_trusted);
+                    report.add(test)?;
+                }
+                Event::Test { test, .. } => {
+                    outcome.finding();
+                    progress.suspend(|| report.add(test).and_then(|()| report.output.flush()))?;
+                }
+            }
+            anyhow::Ok(())
+        });
+        found.map_err(crate::program_args::with_advice)
+    }
 }
 
-/// A status in its colour, which shows only on a terminal.
-fn styled(status: Status, is_for_stdout: bool) -> String {
-    match status {
-        _ if !is_for_stdout => status.to_string(),
-        Status::Ok => style::passed(status).to_string(),
-        Status::WrongAnswer | Status::Invalid => style::failed(status).to_string(),
-        Status::NoAnswer | Status::NoInput => style::warning(status).to_string(),
-    }
-}
+#[cfg(not(unix))]
+impl Args {
+    /// Without programs to run, only the games' tests can be verified.
+    fn verify(
+        &self,
+        set: &TestSet,
+        _: &mut Report<impl Write>,
+        _: &mut Outcome,
+    ) -> anyhow::Result<Verification> {
+        use grundy::internal::verify::{Audits, GameVerifier};
+        use grundy::verify::Standard;
 
-fn described(finding: &Finding) -> String {
-    match finding {
-        Finding::Invalid(error) => format!("{error}{}", status::advice_for(error)),
-        _ => finding.to_string(),
+        self.engine.game.require_game("this needs a Unix system")?;
+        let threads = self.engine.threads(&self.paths);
+        let mut games = grundy::internal::problem::GameParts::new(self.engine.options(), threads);
+        games.standard = if self.strict { Standard::Statement } else { Standard::Game };
+        let (mut audits, mut progress) = (Audits::default(), Progress::over(&self.paths));
+        let verifier = GameVerifier { games: &games, checks_answers: !self.inputs_only };
+        let found =
+            verifier.run(set, &mut audits, &mut |work| progress.advance(work.bytes, work.cases));
+        Ok(Verification { audits: audits.finish(self.engine.game.games()), ..found })
     }
-}
-
-fn record(test: &VerifiedTest) -> serde_json::Value {
-    let mut record = json!({ "file": test.name.to_text(), "status": test.status().to_string() });
-    if let Some((game, cases)) = test.solved {
-        record["game"] = game.spec().name.into();
-        record["cases"] = cases.into();
-    }
-    let wrong = test.findings.iter().find_map(|finding| match finding {
-        Finding::WrongCase(wrong) => Some(wrong),
-        _ => None,
-    });
-    if let Some(wrong) = wrong {
-        record["answer"] = wrong.answer.to_text().into();
-        record["case"] = wrong.case.into();
-        record["found"] = wrong.found.clone().into();
-        record["winner"] = wrong.expected.clone().into();
-        record["grundy"] = wrong.value.map(|value| value.0).into();
-    }
-    if !test.findings.is_empty() {
-        record["problems"] = test.findings.iter().map(described).collect();
-    }
-    record
 }

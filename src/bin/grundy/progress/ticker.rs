@@ -1,7 +1,6 @@
 //! Progress for the commands that run programs.
 
 use std::io::{self, IsTerminal};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use grundy::internal::Counted;
@@ -18,27 +17,18 @@ pub struct Ticker {
     /// When the line is next to be drawn, or `None` if it never is.
     due: Option<Instant>,
     line: Option<ProgressBar>,
-    /// The thread that is counting the items.
-    counter: Option<JoinHandle<Option<u64>>>,
     total: Option<u64>,
 }
 
 impl Ticker {
     pub fn new() -> Self {
         let due = io::stderr().is_terminal().then(|| Instant::now() + QUIET_START);
-        Self { due, line: None, counter: None, total: None }
+        Self { due, line: None, total: None }
     }
 
-    /// Counts the items in the background, since that can take as long as unpacking an archive.
-    pub fn count_total(&mut self, count: impl FnOnce() -> Option<u64> + Send + 'static) {
-        if self.due.is_some() {
-            // A short run ends before any progress is shown, and is spared the work.
-            let count_if_needed = || {
-                thread::sleep(QUIET_START - TICK);
-                count()
-            };
-            self.counter = thread::Builder::new().spawn(count_if_needed).ok();
-        }
+    /// Says how many items there are, if that is known.
+    pub fn set_total(&mut self, total: Option<u64>) {
+        self.total = total;
     }
 
     pub fn show(&mut self, news: impl FnOnce() -> String) {
@@ -47,13 +37,10 @@ impl Ticker {
         }
     }
 
-    /// Shows how many items are done, as a bar once their total is known.
+    /// Shows how many items are done, as a bar if their total is known.
     pub fn show_count(&mut self, done: u64, noun: &'static str) {
         if !self.take_turn() {
             return;
-        }
-        if let Some(counter) = self.counter.take_if(|counter| counter.is_finished()) {
-            (self.total, self.line) = (counter.join().ok().flatten(), None);
         }
         let Some(total) = self.total else { return self.spin(Counted(done, noun).to_string()) };
         let line = self.line.get_or_insert_with(|| {

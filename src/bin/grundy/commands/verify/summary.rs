@@ -3,28 +3,34 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use grundy::internal::Audit;
 use grundy::internal::Counted;
-use grundy::verify::Verification;
+use grundy::internal::verify::Audit;
+use grundy::verify::{Status, Verification};
 
 /// The most sets of duplicates that are named, and the most names from each.
 const MAX_NAMED: usize = 5;
 
 pub struct Summary<'a> {
-    pub report: &'a Verification,
+    pub found: &'a Verification,
+    pub counts: &'a BTreeMap<Status, u64>,
+    /// How many tests have an answer that nothing could check.
+    pub trusted: u64,
     pub lists_others: bool,
 }
 
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Verification { tests, others, unreadable, audits } = self.report;
-        let mut counts = BTreeMap::<_, u64>::new();
-        tests.iter().for_each(|test| *counts.entry(test.status()).or_default() += 1);
-        if !tests.is_empty() || unreadable.is_empty() {
+        let Verification { others, unreadable, audits, .. } = self.found;
+        let (counts, tests) = (self.counts, self.counts.values().sum());
+        if tests > 0 || unreadable.is_empty() {
             let counts: Vec<_> =
                 counts.iter().map(|(status, count)| format!("{count} {status}")).collect();
             let colon = if counts.is_empty() { "" } else { ": " };
-            writeln!(f, "{}{colon}{}", Counted(tests.len() as u64, "test"), counts.join(", "))?;
+            writeln!(f, "{}{colon}{}", Counted(tests, "test"), counts.join(", "))?;
+        }
+        if self.trusted > 0 {
+            let answers = Counted(self.trusted, "answer");
+            writeln!(f, "{answers} of no built-in game taken on trust (checked by --reference)")?;
         }
         if !others.is_empty() {
             let count = Counted(others.len() as u64, "other file");

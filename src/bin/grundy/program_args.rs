@@ -8,12 +8,13 @@ use std::time::Duration;
 use anyhow::anyhow;
 use bytesize::ByteSize;
 use grundy::game::Game;
+use grundy::internal::batch::TestLimits;
+use grundy::internal::judge::LimitRules;
 use grundy::internal::problem;
-use grundy::internal::process::{self, Limits, Options, Program, Runner, Sandbox};
-use grundy::judge::TimeLimit;
+use grundy::internal::process::{self, Options, Program, Runner, Sandbox};
 use grundy::throughput;
 
-use super::failure::DENIAL_ADVICE;
+use crate::commands::judge::failure::DENIAL_ADVICE;
 use crate::signals;
 
 /// How many times slower a sanitized program may be before the default time limit ends it.
@@ -29,7 +30,7 @@ pub struct ProgramArgs {
     #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
     memory_limit: Option<u64>,
 
-    /// Standard output for each run [default: 16MB]
+    /// Standard output for each run [default: 16MB, or twice the answer]
     #[arg(long, value_name = "SIZE", value_parser = size_limit)]
     output_limit: Option<u64>,
 
@@ -42,7 +43,7 @@ pub struct ProgramArgs {
     file_io: Option<String>,
 
     #[command(flatten)]
-    sandbox: SandboxArgs,
+    pub sandbox: SandboxArgs,
 }
 
 #[derive(clap::Args)]
@@ -57,14 +58,25 @@ pub struct SandboxArgs {
 }
 
 impl ProgramArgs {
-    pub fn time_limit(&self) -> TimeLimit {
-        let factor = if self.sanitize { SANITIZER_SLOWDOWN } else { 1 };
-        self.time_limit.map_or(TimeLimit::OfGame { factor }, TimeLimit::Fixed)
+    pub fn limit_rules(&self) -> LimitRules {
+        let user = TestLimits {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            output: self.output_limit,
+        };
+        LimitRules { user, slowdown: if self.sanitize { SANITIZER_SLOWDOWN } else { 1 } }
+    }
+
+    /// `options`, for a program under test.
+    pub fn apply_to(&self, mut options: Options) -> Options {
+        options.sanitize = self.sanitize;
+        options.file_io.clone_from(&self.file_io);
+        options
     }
 
     /// Builds the program if it is a source file. From here on, Ctrl-C lets the command finish.
     ///
-    /// Its default time limit is that of `game`, where all the tests are known to be of one.
+    /// Its default time limit is that of `game`.
     pub fn runner(
         &self,
         program: &[OsString],
@@ -72,16 +84,8 @@ impl ProgramArgs {
         hidden: impl FnOnce() -> Vec<PathBuf>,
     ) -> Result<Runner, process::Error> {
         signals::interrupt_on_signal();
-        let mut options = self.sandbox.options(hidden)?;
-        options.sanitize = self.sanitize;
-        options.file_io.clone_from(&self.file_io);
-        let usual = Limits::default();
-        let limits = Limits {
-            cpu: self.time_limit().of(game),
-            memory: self.memory_limit.unwrap_or(usual.memory),
-            output: self.output_limit.unwrap_or(usual.output),
-        };
-        Runner::new(Program::prepare_with(program, options)?, limits)
+        let program = Program::prepare_with(program, self.apply_to(self.sandbox.options(hidden)?))?;
+        Runner::new(program, self.limit_rules().limits(TestLimits::default(), game, 0))
     }
 
     /// The flags that were given, to be given again.
@@ -103,6 +107,15 @@ impl ProgramArgs {
 }
 
 impl SandboxArgs {
+    /// The options for helper programs. From here on, Ctrl-C ends those and lets the command finish.
+    pub fn helper_options(
+        &self,
+        hidden: impl FnOnce() -> Vec<PathBuf>,
+    ) -> Result<Options, process::Error> {
+        signals::interrupt_on_signal();
+        self.options(hidden)
+    }
+
     /// The options for a program that must not read the `hidden` paths.
     pub fn options(
         &self,

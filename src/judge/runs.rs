@@ -1,0 +1,254 @@
+//! Runs every program on every test. Each test is read and solved once, and each run is a job.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::limits::LimitRules;
+use crate::batch::{Task, Tasks, TestLimits};
+use crate::error::InputError;
+use crate::input::Name;
+use crate::problem::{Error, Judgement, Problem, Test};
+use crate::process::{self, Limits, Runner, Usage, Verdict};
+use crate::support::workers::{IsUnwanted, Workers};
+
+/// Inputs of up to this many bytes are queued in larger batches, so that the thread that reads them
+/// takes a core from the programs less often.
+const MAX_SMALL_INPUT: usize = 64 << 10;
+/// The time limit of the runs from which a package's own limit is derived.
+const MEASURING_LIMIT: Duration = Duration::from_secs(60);
+
+/// Judges programs on the tests of any problem.
+#[derive(Clone, Copy, Debug)]
+pub struct Judge<'a> {
+    /// A runner for each program.
+    pub runners: &'a [&'a Runner],
+    /// The limits of the runs.
+    pub limits: LimitRules,
+    /// Whether each program ends at its first failing test.
+    pub fails_fast: bool,
+    /// The threads that the runs share.
+    pub workers: &'a Workers,
+}
+
+/// What became of one test.
+#[derive(Debug)]
+pub struct TestResults {
+    /// Its input file.
+    pub name: Name,
+    /// The index of each of its package's groups that it is in, with its points there.
+    pub groups: Vec<(usize, f64)>,
+    /// The result for each program, or why the test could not be used.
+    pub runs: Result<Vec<RunResult>, InputError>,
+}
+
+/// What became of one program on one test.
+#[derive(Debug)]
+pub enum RunResult {
+    /// It got a verdict.
+    Judged(Box<Judgement>),
+    /// It had been ended by an earlier test.
+    Skipped,
+    /// It got no verdict, through no known fault of its own, as when the checker has crashed.
+    Failed(InputError),
+}
+
+/// A test that is ready for any number of runs.
+struct Loaded {
+    problem: Arc<Problem>,
+    test: Test,
+    /// A test for each of its cases, if each gets a launch of its own.
+    cases: Option<Vec<Test>>,
+    limits: Limits,
+}
+
+/// The first job that needs the test loads it.
+type SharedTest<F> = LazyLock<Result<Loaded, PendingError>, F>;
+/// Why a test could not be loaded. The first program's job takes it.
+type PendingError = Mutex<Option<Box<InputError>>>;
+
+/// What one job gives.
+struct Reply {
+    /// From the first program's job: the test, with no runs yet.
+    test: Option<TestResults>,
+    run: Result<RunResult, process::Error>,
+}
+
+/// Why a run through the tests has ended early.
+enum Stop<E> {
+    Error(E),
+    AllHaveEnded,
+}
+
+impl Judge<'_> {
+    /// Hands the results of each test to `sink`, in order.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error, or that programs cannot be run or were interrupted.
+    pub fn run<E: From<process::Error>>(
+        &self,
+        tasks: &Tasks<'_>,
+        mut sink: impl FnMut(TestResults) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if self.runners.is_empty() {
+            return Ok(());
+        }
+        // For each program, the lowest index of a test that is known to end it. Jobs use this only
+        // to save work. What counts is `has_ended`, which follows the order of the tests.
+        let ends_at: &Vec<_> = &self.runners.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
+        let mut has_ended = vec![false; self.runners.len()];
+        let (mut current, mut runs) = (None, Vec::new());
+        let deliver = |Reply { test, run }| {
+            current = test.or(current.take());
+            let has_ended_here = &mut has_ended[runs.len()];
+            let ends_here = self.ends_program(&run);
+            runs.push(match run {
+                _ if *has_ended_here => RunResult::Skipped,
+                Err(error) if ends_here => RunResult::Failed(io::Error::other(error).into()),
+                run => run.map_err(|error| Stop::Error(error.into()))?,
+            });
+            *has_ended_here |= ends_here;
+            if runs.len() < self.runners.len() {
+                return Ok(());
+            }
+            let (mut test, runs) =
+                (current.take().expect("it came first"), std::mem::take(&mut runs));
+            test.runs = test.runs.map(|_| runs);
+            sink(test).map_err(Stop::Error)?;
+            if has_ended.contains(&false) { Ok(()) } else { Err(Stop::AllHaveEnded) }
+        };
+        let mut next_index = 0;
+        let end = self.workers.in_order(Reply::bytes_held, deliver, |window| {
+            tasks.for_each(|mut task| {
+                let index = next_index;
+                next_index += 1;
+                let (name, groups) =
+                    (task.test.input.0.name.clone(), std::mem::take(&mut task.groups));
+                let mut header = Some(TestResults { name, groups, runs: Ok(Vec::new()) });
+                let is_small = task.test.input.1.is_at_most(MAX_SMALL_INPUT);
+                let load =
+                    move || self.load(task).map_err(|error| Mutex::new(Some(Box::new(error))));
+                let shared = Arc::new(LazyLock::new(load));
+                for (&runner, ends_at) in self.runners.iter().zip(ends_at) {
+                    let (header, shared) = (header.take(), shared.clone());
+                    let job = move || {
+                        let reply =
+                            reply(&shared, header, runner, &|| ends_at.load(Relaxed) < index);
+                        if self.ends_program(&reply.run) {
+                            ends_at.fetch_min(index, Relaxed);
+                        }
+                        reply
+                    };
+                    if is_small { window.submit_light(job)? } else { window.submit(job)? }
+                }
+                Ok(())
+            })
+        });
+        match end {
+            Ok(()) | Err(Stop::AllHaveEnded) => Ok(()),
+            Err(Stop::Error(error)) => Err(error),
+        }
+    }
+
+    /// The longest CPU time of any program on any test that it passes, under a generous limit.
+    ///
+    /// # Errors
+    ///
+    /// If programs cannot be run, or were interrupted.
+    pub fn longest_accepted_run(
+        mut self,
+        tasks: &Tasks<'_>,
+    ) -> Result<Option<Duration>, process::Error> {
+        self.limits.user = TestLimits { time: Some(MEASURING_LIMIT), ..self.limits.user };
+        self.fails_fast = true;
+        let mut longest = None;
+        self.run(tasks, |test| {
+            for run in test.runs.into_iter().flatten() {
+                if let RunResult::Judged(it) = run
+                    && it.verdict == Verdict::Accepted
+                {
+                    longest = longest.max(Some(it.run.usage.cpu));
+                }
+            }
+            Ok::<_, process::Error>(())
+        })?;
+        Ok(longest)
+    }
+
+    /// Whether a program is tried on no later test. One that cannot start must not end the others.
+    fn ends_program(&self, run: &Result<RunResult, process::Error>) -> bool {
+        match run {
+            Ok(RunResult::Judged(it)) => self.fails_fast && it.verdict != Verdict::Accepted,
+            Err(process::Error::Start { .. }) => self.runners.len() > 1,
+            _ => false,
+        }
+    }
+
+    fn load(&self, task: Task) -> Result<Loaded, InputError> {
+        let (problem, test) = task.setup.load(task.test)?;
+        let cases = problem.reference().per_case_tests(&test)?;
+        let limits = self.limits.limits(task.limits, test.game, test.answer.text_len());
+        Ok(Loaded { problem, test, cases, limits })
+    }
+}
+
+/// The job of one program on one test.
+fn reply<F: FnOnce() -> Result<Loaded, PendingError>>(
+    shared: &SharedTest<F>,
+    mut test: Option<TestResults>,
+    runner: &Runner,
+    is_unwanted: IsUnwanted<'_>,
+) -> Reply {
+    let run = match &**shared {
+        // A helper program that is interrupted fails like one that has crashed.
+        _ if process::is_interrupted() => Err(process::Error::Stopped),
+        Err(error) => {
+            if let Some(test) = &mut test {
+                let error = error.lock().unwrap_or_else(PoisonError::into_inner).take();
+                test.runs = Err(*error.expect("only one job takes it"));
+            }
+            Ok(RunResult::Skipped)
+        }
+        Ok(loaded) => match loaded.judge(runner, is_unwanted) {
+            Ok(judgement) => Ok(RunResult::Judged(Box::new(judgement))),
+            Err(error) if error.is_stop() && !process::is_interrupted() => Ok(RunResult::Skipped),
+            Err(Error::Input(error)) => Ok(RunResult::Failed(error)),
+            Err(Error::Process(error)) => Err(error),
+        },
+    };
+    Reply { test, run }
+}
+
+impl Reply {
+    fn bytes_held(&self) -> usize {
+        match &self.run {
+            Ok(RunResult::Judged(judgement)) => judgement.run.stderr.capacity(),
+            _ => 0,
+        }
+    }
+}
+
+impl Loaded {
+    /// With a launch for each case, it gives the first that fails, or else the most that any used.
+    fn judge(&self, runner: &Runner, is_unwanted: IsUnwanted<'_>) -> Result<Judgement, Error> {
+        let judge_one_run = |test| self.problem.judge(test, runner, self.limits, is_unwanted);
+        let Some(cases) = &self.cases else { return judge_one_run(&self.test) };
+        let (mut peak, mut last) = (Usage::default(), None);
+        for (number, case) in (1..).zip(cases) {
+            let mut judgement = judge_one_run(case)?;
+            if judgement.verdict != Verdict::Accepted {
+                judgement.launched_case = Some(number);
+                if let Some(mismatch) = &mut judgement.mismatch {
+                    mismatch.case = number;
+                }
+                return Ok(judgement);
+            }
+            peak = peak.max(judgement.run.usage);
+            judgement.run.usage = peak;
+            last = Some(judgement);
+        }
+        Ok(last.expect("a test is split into several"))
+    }
+}

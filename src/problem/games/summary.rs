@@ -1,0 +1,70 @@
+//! What the engine keeps of each input of a set that it validates and solves.
+
+use std::collections::HashMap;
+use std::io;
+
+use crate::game::Game;
+use crate::game::statement::Reached;
+use crate::input::Source;
+use crate::problem::Answer;
+use crate::support::nimber::Nimber;
+use crate::testset::TestFile;
+
+/// Calls its argument for each input of a set, in order.
+pub type Inputs<'a> = &'a mut dyn FnMut(&mut dyn FnMut(Queued, io::Result<Source<'static, '_>>));
+
+/// An input that waits to be solved.
+#[derive(Clone, Debug)]
+pub struct Queued {
+    /// Its place among all the files of its set.
+    pub place: usize,
+    /// Its file.
+    pub file: TestFile,
+    /// Whether every case must be confirmed as it passes, because it cannot be read again.
+    pub confirms_all: bool,
+}
+
+/// What is kept of an input once it is solved.
+#[derive(Debug)]
+pub struct Summary {
+    /// The reference's answer.
+    pub answer: Answer,
+    /// What the validator objects to, in words.
+    pub objections: Vec<String>,
+    /// Every case's confirmed value, if that was [asked for](Queued::confirms_all).
+    pub values: Option<Vec<CaseValue>>,
+    /// What an audit needs to know of it.
+    pub facts: GameFacts,
+}
+
+/// What an audit needs to know of a game's input.
+#[derive(Clone, Copy, Debug)]
+pub struct GameFacts {
+    /// Its game.
+    pub game: &'static dyn Game,
+    /// How many of its cases each player wins.
+    pub wins: [u64; 2],
+    /// A hash of its numbers alone, whatever their layout.
+    pub hash: u128,
+    /// The statement's bounds that it, or an input before it, reaches.
+    pub reached: Reached,
+}
+
+impl GameFacts {
+    /// How many cases it has.
+    pub fn cases(&self) -> u64 {
+        self.wins[0] + self.wins[1]
+    }
+}
+
+/// A value that the editorial method does not contradict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CaseValue {
+    /// The Grundy value.
+    pub value: Nimber,
+    /// Whether that method gives it too. If not, the case is too large for it.
+    pub is_confirmed: bool,
+}
+
+/// The values of some cases of one input, by their numbers from 1.
+pub type CaseValues = HashMap<u64, CaseValue>;
