@@ -10,6 +10,7 @@ mod pack;
 #[path = "../programs/mod.rs"]
 mod programs;
 
+mod commands;
 mod finding;
 mod hydro;
 mod kattis;
