@@ -108,12 +108,12 @@ fn read(folder: &Folder, tests: &TestSet) -> Result<Option<Package>, PackageErro
     let Some(mut package) = package else { return Ok(None) };
 
     // The package takes its whole folder from the ordinary walk, and no test may vanish unnamed.
-    let listed: HashSet<_> = package.tests.iter().map(|test| &test.name).collect();
+    let answers = package.tests.iter().filter_map(|test| Some(&test.answer.as_ref()?.0));
+    let listed: HashSet<_> = package.tests.iter().map(|test| &test.name).chain(answers).collect();
     let mut unlisted = folder.all_files("");
-    unlisted.retain(|file| {
-        let name = file.as_os_str().as_encoded_bytes();
-        tests.layout().names_an_input(name) && !listed.contains(&folder.name_of(file))
-    });
+    unlisted.retain(|file| !listed.contains(&folder.name_of(file)));
+    package.others = unlisted.iter().map(|file| folder.name_of(file)).collect();
+    unlisted.retain(|file| tests.layout().names_an_input(file.as_os_str().as_encoded_bytes()));
     if package.tests.is_empty() && package.unsupported.is_empty() {
         if !unlisted.is_empty() {
             return Ok(None);

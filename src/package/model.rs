@@ -38,6 +38,8 @@ pub struct Package {
     pub unsupported: Vec<String>,
     /// Each thing that is passed over although the package has it, in words.
     pub skipped: Vec<String>,
+    /// Its files that are in none of its tests.
+    pub others: Vec<Name>,
     /// Where it has been unpacked to, if it came in an archive.
     pub unpacked: Option<Arc<TempDir>>,
 }

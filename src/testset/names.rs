@@ -10,12 +10,13 @@ const JUNK: &[&str] = &[
     "__macosx", "._*", ".ds_store", "$recycle.bin", "system volume information", "thumbs.db",
     "desktop.ini", ".*.swp", ".*.swo", ".*.swx", ".git", ".hg", ".svn", ".grundy-*", "#*#", ".#*",
 ];
-/// Folders of copies of the samples, and of files that a package's validators must refuse.
+/// Folders of copies of the samples, of a package's validators, and of files that those must refuse.
 #[rustfmt::skip]
 const SIDE_FOLDERS: &[&str] = &[
     "statements", "statement-sections", "validator-tests", "checker-tests", "problem_statement",
     "invalid_input", "invalid_inputs", "invalid_answer", "invalid_answers", "invalid_output",
-    "invalid_outputs", "valid_output", "valid_outputs", "*.files",
+    "invalid_outputs", "valid_output", "valid_outputs", "*.files", "input_validators",
+    "input_format_validators", "output_validator", "output_validators",
 ];
 /// Files that are never tests, nor opened as archives.
 #[rustfmt::skip]

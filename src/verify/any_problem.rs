@@ -14,7 +14,7 @@ use crate::batch::{Batch, Overrides, ProcessOptions, Purpose, Tasks};
 use crate::engine::WorkStats;
 use crate::error::InputError;
 use crate::input::Name;
-use crate::package;
+use crate::package::{self, Package};
 use crate::process;
 use crate::support::workers::Workers;
 use crate::testset::{Index, TestSet};
@@ -165,7 +165,9 @@ impl Verifier<'_> {
         tests: &TestSet,
         state: &mut State<'_, E>,
     ) -> Result<(), E> {
-        let name = batch.name().expect("it is a package");
+        let Package { name, others, .. } = batch.package().expect("it is a package");
+        let own = tests.own_shard().part_of(others.iter().map(|_| 1));
+        state.verification.others.extend_from_slice(&others[own]);
         if let Some(reason) = batch.why_unsupported() {
             state.fail(name.clone(), reason);
             return Ok(());

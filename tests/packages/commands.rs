@@ -129,3 +129,15 @@ fn an_unsupported_or_malformed_package_is_never_a_pass() {
         }
     }
 }
+
+#[test]
+fn a_validators_own_files_are_not_hidden_like_answers() {
+    let root = folder_of(&[
+        ("problem.yaml", "validation: custom"),
+        ("data/secret/1.in", "1\n"),
+        ("data/secret/1.ans", "1\n"),
+        ("output_validators/v/v.c", "int main(void) { return\n#include \"status.inc\"\n; }"),
+        ("output_validators/v/status.inc", "42"),
+    ]);
+    run(root.path(), "verify .").expect(0);
+}

@@ -152,6 +152,7 @@ fn what_is_not_supported_is_named() {
 #[test]
 fn a_malformed_file_is_an_error_with_its_place() {
     for (from, to, rest) in [
+        (&XML[XML.find("  <judging").unwrap()..], "", "line 2: "),
         ("</tests>", "</test>", "line 16: "),
         ("</problem>\n", "", "line 34: "),
         ("1500", "soon", "line 6: <time-limit>: expected a positive number"),

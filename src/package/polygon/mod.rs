@@ -22,7 +22,7 @@ pub const MARKERS: &[&str] = &[SETTINGS];
 pub fn read(folder: &Folder) -> Result<Option<Package>, PackageError> {
     let text = folder.text(SETTINGS)?;
     // Other tools have a file of this name too.
-    if !["<judging", "<testset"].iter().any(|it| text.contains(it)) {
+    if !["short-name", "<judging", "<testset"].iter().any(|it| text.contains(it)) {
         return Ok(None);
     }
     let document = Document::parse(&text).map_err(|error| {
