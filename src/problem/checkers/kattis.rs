@@ -1,6 +1,7 @@
 //! The flags of Kattis's default comparison.
 
-use super::{Blanks, Rules, Tolerance, number};
+use super::number::Notation;
+use super::{Blanks, Rules, Tolerance};
 use crate::input::Name;
 
 const FLAGS: &str = "case_sensitive, space_change_sensitive, float_tolerance, \
@@ -14,7 +15,7 @@ impl Rules {
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             let mut bound = || {
-                let bound = flags.next().and_then(|word| number::parse(word.as_bytes()));
+                let bound = flags.next().and_then(|word| Notation::Scanf.parse(word.as_bytes()));
                 let missing = || format!("{flag} needs a number from 0 up after it");
                 bound.filter(|&bound| bound >= 0.0).ok_or_else(missing)
             };
@@ -29,13 +30,14 @@ impl Rules {
                 }
                 _ => {
                     let flag = Name::from(flag.clone().into_bytes());
-                    return Err(format!("it has no flag {flag}; its flags are {FLAGS}"));
+                    return Err(format!("{flag} is none of the flags {FLAGS}"));
                 }
             }
         }
         rules.tolerance = absolute.or(relative).map(|_| Tolerance {
             absolute: absolute.unwrap_or(0.0),
             relative: relative.unwrap_or(0.0),
+            notation: Notation::Scanf,
         });
         Ok(rules)
     }

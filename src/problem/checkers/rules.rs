@@ -1,5 +1,7 @@
 //! What sets one built-in checker apart from another.
 
+use super::number::Notation;
+
 /// When two words agree, and when the blanks before them do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
@@ -39,6 +41,7 @@ pub struct Tolerance {
     pub absolute: f64,
     /// A fraction of the answer's number.
     pub relative: f64,
+    pub notation: Notation,
 }
 
 impl Tolerance {
@@ -46,7 +49,7 @@ impl Tolerance {
     /// 0.300001 would be further than 1e-6 from 0.3.
     pub fn inclusive(bound: f64) -> Self {
         let bound = if bound > 0.0 { bound + 4.0 * f64::EPSILON } else { bound };
-        Self { absolute: bound, relative: bound }
+        Self { absolute: bound, relative: bound, notation: Notation::Decimal }
     }
 
     #[inline(always)]

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
+use super::text::PIECE_LEN;
 use super::words::{Words, is_blank};
-use super::{Blanks, Rules, Text, number};
+use super::{Blanks, Rules, Text};
 use crate::support::simd::SimdLevel;
 
 /// Equal bytes are skipped in blocks of this size.
@@ -36,11 +37,13 @@ pub struct Walk<'a> {
     pub output: Text<'a>,
     /// Where the last word that was compared ends in the answer, and in the output.
     ends: (usize, usize),
+    /// What those were when pages were last released.
+    released: (usize, usize),
 }
 
 impl<'a> Walk<'a> {
     pub fn new(rules: &Rules, answer: Text<'a>, output: Text<'a>) -> Self {
-        Self { rules: *rules, answer, output, ends: (0, 0) }
+        Self { rules: *rules, answer, output, ends: (0, 0), released: (0, 0) }
     }
 
     /// The next difference. It must not be called again once either text has ended.
@@ -52,6 +55,7 @@ impl<'a> Walk<'a> {
     fn find_difference<S: Simd>(&mut self, simd: S) -> Option<Difference> {
         loop {
             self.skip_equal_bytes();
+            self.release_passed();
             let mut ends = self.ends;
             let mut expected_words = Words::new(simd, self.answer, ends.0);
             let mut found_words = Words::new(simd, self.output, ends.1);
@@ -63,6 +67,7 @@ impl<'a> Walk<'a> {
                 let words_agree = self.words_agree(expected.word.clone(), found.word.clone());
                 if !words_agree
                     || self.rules.blanks != Blanks::Any
+                        && !self.are_short_and_equal(&expected.blanks, &found.blanks)
                         && !self.blanks_agree(expected.clone(), found.blanks.clone())
                 {
                     self.ends = ends;
@@ -95,31 +100,42 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Each scan releases only what it passes itself, and many short ones would release nothing.
+    fn release_passed(&mut self) {
+        let (released, ends) = (self.released, self.ends);
+        if (ends.0 - released.0).max(ends.1 - released.1) >= PIECE_LEN {
+            self.answer.release(released.0..ends.0);
+            self.output.release(released.1..ends.1);
+            self.released = ends;
+        }
+    }
+
     #[inline(always)]
     fn words_agree(&self, expected: Range<usize>, found: Range<usize>) -> bool {
-        if expected.len() == found.len() && self.are_short_and_equal(&expected, found.start) {
+        if self.are_short_and_equal(&expected, &found) {
             return true;
         }
         if let Some(tolerance) = self.rules.tolerance
-            && let Some(expected) = number::parse(&self.answer.bytes[expected.clone()])
+            && let Some(expected) = tolerance.notation.parse(&self.answer.bytes[expected.clone()])
         {
-            let found = number::parse(&self.output.bytes[found]);
+            let found = tolerance.notation.parse(&self.output.bytes[found]);
             return found.is_some_and(|found| tolerance.allows(expected, found));
         }
         self.texts_agree(expected, found)
     }
 
-    /// Compares two words of the same length as integers, which takes no call and no loop. It
-    /// says `false` for words that are too long for that, or too near the end.
+    /// Compares a range of each text as an integer, which takes no call and no loop. It says
+    /// `false` for ranges that are too long for that, or too near the end.
     #[inline(always)]
-    fn are_short_and_equal(&self, expected: &Range<usize>, found_start: usize) -> bool {
+    fn are_short_and_equal(&self, expected: &Range<usize>, found: &Range<usize>) -> bool {
         let load = |text: Text<'_>, start: usize| {
             Some(u128::from_le_bytes(*text.bytes.get(start..)?.first_chunk()?))
         };
-        match (load(self.answer, expected.start), load(self.output, found_start)) {
-            (Some(a), Some(b)) => (a ^ b).trailing_zeros() as usize / 8 >= expected.len(),
-            _ => false,
-        }
+        expected.len() == found.len()
+            && match (load(self.answer, expected.start), load(self.output, found.start)) {
+                (Some(a), Some(b)) => (a ^ b).trailing_zeros() as usize / 8 >= expected.len(),
+                _ => false,
+            }
     }
 
     #[inline(never)]

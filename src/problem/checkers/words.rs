@@ -87,3 +87,31 @@ fn find_blanks<S: Simd>(simd: S, window: &[u8; WINDOW]) -> u64 {
     }
     blanks
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::support::simd::SimdLevel;
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+
+        #[test]
+        fn every_level_finds_the_words_that_a_plain_split_does(
+            text in prop::collection::vec(prop_oneof![any::<u8>(), 8..=14_u8, Just(b' ')], 0..260),
+        ) {
+            let expected: Vec<_> = text.split(|&it| is_blank(it)).filter(|it| !it.is_empty()).collect();
+            let bytes = text.clone().into();
+            for level in SimdLevel::available() {
+                let found: Vec<_> = dispatch!(level.level, simd => {
+                    let mut words = Words::new(simd, Text::new(&bytes), 0);
+                    std::iter::repeat_with(|| &text[words.next()]).take_while(|it| !it.is_empty()).collect()
+                });
+                prop_assert_eq!(&found, &expected, "{}", level);
+            }
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! A program that tells by its exit status whether an input is legal.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use crate::input::Bytes;
 use crate::problem::{Validator, ValidatorSpec};
 use crate::process::{self, Argument, Exit, Limits, Options, find_executable};
 
-const CHECKTESTDATA: &str = "checktestdata";
+/// The command of `checktestdata`, and that of its version in Python, which problemtools installs.
+const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
 /// The status with which `checktestdata` says that its script, and not the input, is wrong.
 const BAD_SCRIPT: i32 = 2;
 
@@ -43,15 +45,17 @@ impl ValidatorSpec {
         options: &Options,
         limits: Limits,
     ) -> Result<Arc<dyn Validator>, process::Error> {
-        let build =
-            |command, arguments| Helper::new("validator", command, arguments, options, limits);
-        let checktestdata = [CHECKTESTDATA.into()];
+        let build = |command: &[OsString], arguments| {
+            Helper::new("validator", command, arguments, options, limits)
+        };
         let (helper, script) = match self {
             Self::Program(command) | Self::Kattis(command) => (build(command, vec![])?, None),
             Self::Checktestdata(path) => {
-                let script = read_script(path)?;
-                let helper = build(&checktestdata, vec![Argument::File("script.ctd")])?;
-                (helper.named(path.as_path().into()), Some(script))
+                let command = [find_checktestdata(path)?];
+                // The sandbox may hide a script that lies among the tests, so it gets a copy.
+                let script = fs::read(path).map_err(|error| process::Error::start(path, error))?;
+                let helper = build(&command, vec![Argument::File("script.ctd")])?;
+                (helper.named(path.as_path().into()), Some(script.into()))
             }
         };
         let accepts_zero = !matches!(self, Self::Kattis(_));
@@ -59,14 +63,13 @@ impl ValidatorSpec {
     }
 }
 
-/// The sandbox may hide a script that lies among the tests, so the program is handed a copy.
-fn read_script(path: &Path) -> Result<Bytes<'static>, process::Error> {
-    find_executable(CHECKTESTDATA.as_ref()).map_err(|_| process::Error::NoToolchain {
-        file: path.into(),
+fn find_checktestdata(script: &Path) -> Result<OsString, process::Error> {
+    let found = CHECKTESTDATA.iter().find_map(|command| find_executable(command.as_ref()).ok());
+    found.map(Into::into).ok_or_else(|| process::Error::NoToolchain {
+        file: script.into(),
         language: "a .ctd file",
-        tool: Path::new(CHECKTESTDATA).into(),
-    })?;
-    Ok(fs::read(path).map_err(|error| process::Error::start(path, error))?.into())
+        tool: Path::new(CHECKTESTDATA[0]).into(),
+    })
 }
 
 impl Validator for ProgramValidator {
