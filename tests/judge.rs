@@ -128,7 +128,7 @@ fn a_lone_source_needs_no_dashes_and_may_lie_in_a_folder_with_spaces() {
 fn a_program_that_cannot_run_gets_no_verdict() {
     let folder = folder_of(&[("a.in", THREE_CASES), ("bad.c", "oops"), ("a.out", "")]);
     for (program, reason) in [
-        ("", "name one program"),
+        ("", "name a program"),
         ("bad.c", "bad.c does not compile"),
         ("-- ./a.out", "Permission denied"),
         ("-- a.out", "put ./ before it"),

@@ -41,9 +41,7 @@ pub(super) fn starts_like_json_lines(head: &[u8]) -> bool {
 pub fn holds_json_tests(path: &Path) -> bool {
     let has_tests = || {
         let mut lines = Lines::new(Opened::new(Source::open(path)?)?.source);
-        io::Result::Ok(
-            lines.advance()? && serde_json::from_slice::<Record<String>>(&lines.line).is_ok(),
-        )
+        io::Result::Ok(lines.advance()? && parse(&lines.line).is_ok())
     };
     is_named_like_json_lines(path.as_os_str().as_encoded_bytes()) && has_tests().unwrap_or(false)
 }
@@ -56,6 +54,14 @@ pub fn holds_json_tests(path: &Path) -> bool {
 pub fn write_json_line(mut to: impl Write, input: &str, answer: &str) -> io::Result<()> {
     serde_json::to_writer(&mut to, &Record { input, output: Some(answer) })?;
     to.write_all(b"\n")
+}
+
+fn parse(line: &[u8]) -> serde_json::Result<Record<String>> {
+    // A derived reader would also take the fields as an array.
+    if line.trim_ascii_start().starts_with(b"[") {
+        serde_json::from_slice::<serde_json::Map<_, _>>(line)?;
+    }
+    serde_json::from_slice(line)
 }
 
 /// Whether a line is an object without an input, as those of a log or of our own reports are.
@@ -151,7 +157,7 @@ impl<E> Walker<'_, E> {
         };
         file.root_len =
             if entry.is_given { entry.name.as_bytes().len() + 1 } else { entry.root_len };
-        let record = serde_json::from_slice::<Record<String>>(lines.line.trim_ascii_end());
+        let record = parse(lines.line.trim_ascii_end());
         let source = record.map_err(|error| malformed(&error, lines.number)).map(|record| {
             let head = |text: &str| text.len().min(HEAD_LEN);
             let (input, games) = (record.input.as_bytes(), &self.set.games);

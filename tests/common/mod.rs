@@ -60,10 +60,24 @@ pub fn environment() -> [(&'static str, &'static str); 2] {
 
 /// The binary with these arguments, to be run in `folder`.
 pub fn grundy(folder: &Path, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+    #[cfg(unix)]
+    stop_ignoring_interrupts();
     let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
     command.current_dir(folder).args(args).envs(environment());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+/// A shell's `&` has the tests ignore SIGINT, and the binary would inherit that. A handler is not
+/// inherited, and this one does what the default would.
+#[cfg(unix)]
+fn stop_ignoring_interrupts() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
+            .unwrap();
+    });
 }
 
 /// Runs a command to its end, with `input` piped to it.

@@ -5,14 +5,20 @@ mod common;
 
 mod answer_files;
 #[cfg(unix)]
+mod any_problem;
+#[cfg(unix)]
 mod closed_pipes;
 mod containers;
 #[cfg(unix)]
 mod damage;
 mod forms;
+#[cfg(unix)]
+mod json_lines;
 mod layouts;
 #[cfg(target_os = "linux")]
 mod machine;
+#[cfg(unix)]
+mod many_programs;
 #[cfg(unix)]
 mod outputs;
 mod pack;
@@ -80,7 +86,7 @@ fn sh(root: &TempDir, script: &str) -> common::Run {
 
     let binaries = Path::new(env!("CARGO_BIN_EXE_grundy")).parent().unwrap().display();
     let mut shell = Command::new("sh");
-    shell.args(["-c", script]).current_dir(root);
+    shell.args(["-c", script]).current_dir(root).envs(common::environment());
     shell.env("PATH", format!("{binaries}:{}", std::env::var("PATH").unwrap()));
     common::finish(shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()), b"")
 }
@@ -106,13 +112,14 @@ fn paths(count: usize) -> (String, String) {
     (input, lengths.map(|n| format!("{n}\n")).collect())
 }
 
-/// Each record of `verify --format jsonl`, as `FILE STATUS`.
+/// Each test's record of `verify --format jsonl`, as `FILE STATUS`.
 fn statuses(jsonl: &str) -> Vec<String> {
     let status = |line| {
         let record: serde_json::Value = serde_json::from_str(line).unwrap();
-        format!("{} {}", record["file"].as_str().unwrap(), record["status"].as_str().unwrap())
+        let text = |key: &str| record[key].as_str().unwrap();
+        record["audit"].is_null().then(|| format!("{} {}", text("file"), text("status")))
     };
-    jsonl.lines().map(status).collect()
+    jsonl.lines().filter_map(status).collect()
 }
 
 #[track_caller]
