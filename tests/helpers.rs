@@ -7,12 +7,14 @@ mod common;
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use grundy::InputError;
 use grundy::internal::engine::{Bytes, Source};
 use grundy::internal::problem::{CheckerSpec, ProgramReference, Reference, ValidatorSpec};
 use grundy::process::{self, Error, Limits, Options, Sandbox};
+use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
 /// Small enough to be passed quickly. Only the scripts that never end come near the time limit.
@@ -90,6 +92,7 @@ fn a_testlib_checker_gets_three_paths_and_tells_by_its_status() {
     for (script, cause) in [
         ("echo FAIL the jury is wrong >&2; exit 3", "exit status 3: FAIL the jury is wrong"),
         ("exit 5", "exit status 5"),
+        (r"printf 'panic: oops\n\ngoroutine 1 [running]:' >&2; exit 2", "exception: panic: oops"),
         ("exit 42", "put kattis: before the checker"),
         ("no-such-command", "exit status 127"),
         ("printf \"thread 'main' panicked at a.rs:\\noops\\n\" >&2; exit 101", "101: oops"),
@@ -113,6 +116,14 @@ fn a_kattis_checker_reads_the_output_and_writes_to_its_folder() {
     assert_fails(kattis("exit 0"), "checker", "exit status 0, not 42 or 43");
     let script = r#"echo bad answer > "$3/judgeerror.txt"; exit 1"#;
     assert_fails(kattis(script), "checker", "exit status 1, not 42 or 43: bad answer");
+}
+
+#[test]
+fn a_checker_gets_the_answer_as_plain_text_and_the_output_as_it_is() {
+    let spec = CheckerSpec::Testlib(shell(r#"echo $(wc -c < "$2") $(wc -c < "$3") >&2; exit 1"#));
+    let text = Vec::from("\u{feff}a\r\n").into();
+    let comparison = spec.build(&options()).unwrap().check(&bytes(""), &text, &text).unwrap();
+    assert_eq!(comparison.mismatches[0].message.as_deref(), Some("6 2"));
 }
 
 #[test]
@@ -184,12 +195,12 @@ fn any_part_that_crashes_or_passes_a_limit_has_failed() {
         (shell("kill -ABRT $$"), LIMITS, "killed by SIGABRT"),
         (shell("while :; do :; done"), brief, "used more than 100ms of CPU time"),
         (shell("sleep 1000"), brief, "was still waiting for something after 300ms"),
-        (shell("yes"), LIMITS, "printed more than 1 MB"),
-        (shell("head -c 200000000 /dev/zero | tail"), LIMITS, "used more than 64 MiB of memory"),
+        (shell("yes"), LIMITS, "printed more than 1.0 MB"),
+        (shell("head -c 200000000 /dev/zero | tail"), LIMITS, "used more than 64.0 MiB of memory"),
         (vec!["./no-such-program".into()], LIMITS, "cannot run ./no-such-program"),
     ];
     if common::can_confine() {
-        ways.push((shell("yes > $TMPDIR/a"), LIMITS, "wrote more than 64 MiB to files"));
+        ways.push((shell("yes > $TMPDIR/a"), LIMITS, "wrote more than 64.0 MiB to files"));
     }
     for (command, limits, cause) in ways {
         let command = || command.clone();
@@ -225,4 +236,62 @@ fn a_part_is_confined_like_a_program_under_test() {
     let script = format!(r#"echo > {}/a || echo > "$3" || exit 1"#, folder.path().display());
     assert!(testlib(&script).unwrap().unwrap().contains("Permission denied"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+/// A folder with one test, and an executable `part` with this script.
+fn problem_with(script: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in [("1.in", "in\n"), ("1.ans", "in\n"), ("script", script)] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    // A file that this process had open for writing could be busy when it is run.
+    let make = "(echo '#!/bin/sh'; cat script) > part; chmod +x part";
+    assert!(Command::new("sh").args(["-c", make]).current_dir(&folder).status().unwrap().success());
+    folder
+}
+
+#[test]
+fn a_failed_part_is_named_with_its_input_and_gives_status_2() {
+    let folder = problem_with("kill -SEGV $$");
+    for (command, part) in [
+        ("judge 1.in --checker part -- cat", "checker"),
+        ("judge 1.in --checker kattis:part -- cat", "checker"),
+        ("judge 1.in --reference part -- cat", "reference"),
+        ("verify . --validator part", "validator"),
+        ("verify . --reference part", "reference"),
+    ] {
+        let run = common::run(folder.path(), command);
+        let message = format!("1.in: the {part} ./part failed: killed by SIGSEGV");
+        assert!(format!("{}{}", run.stdout, run.stderr).contains(&message), "{command}: {run:?}");
+        run.expect(2);
+    }
+}
+
+#[test]
+fn an_interrupted_part_has_not_failed() {
+    let folder = problem_with("");
+    let started = folder.path().join("started");
+    let script = format!("sh -c 'echo > {}; sleep 1000'", started.display());
+    for flag in ["--checker", "--reference"] {
+        let args = ["judge", "1.in", "--no-sandbox", flag, &script, "--", "cat"];
+        let mut child = common::grundy(folder.path(), args).spawn().unwrap();
+        while fs::remove_file(&started).is_err() {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        let ended = child.wait_with_output().unwrap();
+        let printed = String::from_utf8([ended.stdout, ended.stderr].concat()).unwrap();
+        assert!(ended.status.code() == Some(130) && !printed.contains("failed"), "{printed}");
+    }
+}
+
+#[test]
+fn a_script_without_checktestdata_names_the_missing_command() {
+    let folder = problem_with("");
+    fs::write(folder.path().join("a.ctd"), "REGEX(\"in\") NEWLINE").unwrap();
+    let mut verify = common::grundy(folder.path(), ["verify", ".", "--validator", "a.ctd"]);
+    let run = common::finish(verify.env("PATH", folder.path()), b"");
+    assert!(run.stderr.contains("a.ctd: a .ctd file needs checktestdata"), "{run:?}");
+    run.expect(2);
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 /// What one run may use.
@@ -82,6 +83,30 @@ pub struct Run {
     /// Its standard error. If that is long, a line of `[...]` replaces all but 4 KiB at each end.
     #[serde(skip)]
     pub stderr: Vec<u8>,
+}
+
+impl Run {
+    /// Its [failure](Self::failure), in words that are the same on every run.
+    #[doc(hidden)]
+    pub fn failure_reason(&self) -> Option<String> {
+        let (limits, memory) = (self.limits, |bytes| ByteSize(bytes).display().iec());
+        Some(match self.failure? {
+            Verdict::OutputLimit if self.has_filled_scratch => {
+                format!("wrote more than {} to files", memory(limits.scratch()))
+            }
+            Verdict::OutputLimit => {
+                format!("printed more than {}", ByteSize(limits.output).display().si())
+            }
+            Verdict::MemoryLimit => format!("used more than {} of memory", memory(limits.memory)),
+            Verdict::TimeLimit if self.usage.cpu > limits.cpu => {
+                format!("used more than {:?} of CPU time", limits.cpu)
+            }
+            Verdict::TimeLimit => {
+                format!("was still waiting for something after {:?}", limits.wall())
+            }
+            _ => self.exit.to_string(),
+        })
+    }
 }
 
 /// How a process ended.

@@ -1,11 +1,12 @@
 //! Checkers that are programs, in testlib's protocol and in Kattis's.
 
+use std::io;
 use std::sync::Arc;
 
 use super::helper::{CHECK_LIMITS, Helper};
 use super::message::{reports_assertion, reports_exception};
 use crate::error::InputError;
-use crate::input::Bytes;
+use crate::input::{Bytes, Source};
 use crate::problem::{Answer, Checker, CheckerSpec, Comparison, Mismatch};
 use crate::process::{self, Argument, Exit, Limits, Options};
 
@@ -57,7 +58,7 @@ impl Checker for Testlib {
         output: &Answer,
     ) -> Result<Comparison, InputError> {
         let Self(helper) = self;
-        let ended = helper.run(&[][..].into(), &[input, &output.spooled()?, &answer.spooled()?])?;
+        let ended = helper.run(&[][..].into(), &[input, &output.spooled()?, &plain(answer)?])?;
         let (exit, stderr) = (ended.run.exit, &ended.run.stderr);
         let partial =
             || Ok(rejection(format!("only partial points: {}", helper.objection(&ended))));
@@ -66,7 +67,7 @@ impl Checker for Testlib {
             // testlib's `_pc(n)` exits with n, which may be the status of any other verdict.
             _ if stderr.starts_with(b"partially correct") => partial(),
             0 => Ok(Comparison::default()),
-            1 if reports_exception(stderr) && !reports_assertion(stderr) => {
+            1 | 2 if reports_exception(stderr) && !reports_assertion(stderr) => {
                 Err(helper.failure("uncaught exception", &ended))
             }
             // A wrong answer, a wrong format, too much output, and too little.
@@ -98,7 +99,7 @@ impl Checker for Kattis {
         output: &Answer,
     ) -> Result<Comparison, InputError> {
         let Self(helper) = self;
-        let ended = helper.run(&output.spooled()?, &[input, &answer.spooled()?])?;
+        let ended = helper.run(&output.spooled()?, &[input, &plain(answer)?])?;
         match ended.run.exit {
             Exit::Status(KATTIS_RIGHT) => Ok(Comparison::default()),
             Exit::Status(KATTIS_WRONG) => Ok(rejection(helper.objection(&ended))),
@@ -106,6 +107,11 @@ impl Checker for Kattis {
             exit => Err(helper.failure(exit, &ended)),
         }
     }
+}
+
+/// An answer as a program expects it, which like an input has no byte-order mark and no CRLF.
+fn plain(answer: &Answer) -> io::Result<Bytes<'static>> {
+    Source::Bytes(answer.spooled()?).into_plain_text()
 }
 
 fn rejection(message: String) -> Comparison {

@@ -74,26 +74,13 @@ impl Helper {
         };
         let job = Job { limits, stdin, files };
         let ended = self.runner.capture(job, &|| false).map_err(|error| self.error(error))?;
-        let run = &ended.run;
-        let cause = match run.failure {
-            Some(Verdict::TimeLimit) if run.usage.cpu > limits.cpu => {
-                format!("used more than {:?} of CPU time", limits.cpu)
+        // What an exit status means is for each protocol to say.
+        match ended.run.failure_reason() {
+            Some(reason) if ended.run.failure != Some(Verdict::RuntimeError) => {
+                Err(self.failure(reason, &ended))
             }
-            Some(Verdict::TimeLimit) => {
-                format!("was still waiting for something after {:?}", limits.wall())
-            }
-            Some(Verdict::MemoryLimit) => {
-                format!("used more than {} MiB of memory", limits.memory >> 20)
-            }
-            Some(Verdict::OutputLimit) if run.has_filled_scratch => {
-                format!("wrote more than {} MiB to files", limits.scratch() >> 20)
-            }
-            Some(Verdict::OutputLimit) => {
-                format!("printed more than {} MB", limits.output / 1_000_000)
-            }
-            _ => return Ok(ended),
-        };
-        Err(self.failure(cause, &ended))
+            _ => Ok(ended),
+        }
     }
 
     /// The error for a run that has gone wrong in this way.

@@ -8,8 +8,9 @@ const MAX_LEN: usize = 300;
 
 /// How Python starts its report of an uncaught exception, which it names in the last line.
 const PYTHON_TRACEBACK: &str = "Traceback (most recent call last):";
+const JAVA_EXCEPTION: &str = "Exception in thread \"";
 /// What marks the line with which Java, C++, C and Node report their own end.
-const LAST_WORDS: [&str; 4] = ["Exception in thread \"", "  what():", "Assertion", "Error: "];
+const LAST_WORDS: [&str; 4] = [JAVA_EXCEPTION, "  what():", "Assertion", "Error: "];
 /// Rust gives the reason for a panic on the line after this.
 const RUST_PANIC: &str = " panicked at ";
 
@@ -31,9 +32,11 @@ pub fn telling_line(text: &[u8]) -> Option<String> {
     })
 }
 
-/// Whether Python or Java has ended on an exception. Both exit with status 1 then.
+/// Whether Python, Java or Node has ended on an exception, or Go on a panic. They exit with status
+/// 1 or 2 then.
 pub fn reports_exception(stderr: &[u8]) -> bool {
-    contains(stderr, PYTHON_TRACEBACK) || contains(stderr, LAST_WORDS[0])
+    let marks = [PYTHON_TRACEBACK, JAVA_EXCEPTION, "\nNode.js v", "\ngoroutine "];
+    marks.iter().any(|mark| contains(stderr, mark))
 }
 
 /// Whether an `assert` has failed, in C, C++, Python or Java.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use bytesize::ByteSize;
-use grundy::internal::process::{self, Hint, Run, Verdict};
+use grundy::internal::process::{self, Hint, Verdict};
 use grundy::judge::{Judgement, Mismatch};
 
 use crate::style;
@@ -33,21 +33,9 @@ pub fn memory(bytes: u64) -> impl Display {
 
 /// Why a verdict is not `AC`, in words that are the same on every run.
 pub fn reason(judgement: &Judgement) -> Option<String> {
-    let Run { limits, usage, exit, has_filled_scratch, .. } = judgement.run;
-    let reason = match judgement.verdict {
-        Verdict::OutputLimit if has_filled_scratch => {
-            format!("wrote more than {} to files", memory(limits.scratch()))
-        }
-        Verdict::OutputLimit => {
-            format!("printed more than {}", ByteSize(limits.output).display().si())
-        }
-        Verdict::MemoryLimit => format!("used more than {} of memory", memory(limits.memory)),
-        Verdict::TimeLimit if usage.cpu > limits.cpu => {
-            format!("used more than {:?} of CPU time", limits.cpu)
-        }
-        Verdict::TimeLimit => format!("was still waiting for something after {:?}", limits.wall()),
-        Verdict::RuntimeError => exit.to_string(),
-        Verdict::WrongAnswer | Verdict::Accepted => match judgement.mismatch.as_ref()? {
+    let reason = match judgement.run.failure_reason() {
+        Some(reason) => reason,
+        None => match judgement.mismatch.as_ref()? {
             Mismatch { message: Some(message), .. } => message.clone(),
             winner => return Some(wrong_winner(winner)),
         },
