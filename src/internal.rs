@@ -57,6 +57,7 @@ pub mod problem {
 /// Ending programs, and explaining their failures.
 #[cfg(unix)]
 pub mod process {
+    pub use crate::process::file_io::FileIo;
     pub use crate::process::hint::Hint;
     pub use crate::process::interruption::{interrupt, is_interrupted};
     pub use crate::process::text::shown;

@@ -133,7 +133,7 @@ fn a_program_that_cannot_run_gets_no_verdict() {
         ("-- ./a.out", "Permission denied"),
         ("-- a.out", "put ./ before it"),
     ] {
-        let run = run(folder.path(), &format!("judge a.in {program}"));
+        let run = run(folder.path(), &format!("judge a.in --game forest {program}"));
         assert!(run.stderr.contains(reason), "{run:?}");
         assert_eq!(run.expect(2), "");
     }

@@ -55,6 +55,8 @@ enum Source<'a> {
         /// The setup of each test.
         setups: Vec<Arc<Setup>>,
         games: Vec<&'static dyn Game>,
+        /// Whether most of its tests look like a built-in game's.
+        is_of_game: bool,
         /// The tests that are this shard's.
         own: Range<usize>,
     },
@@ -91,17 +93,17 @@ impl<'a> Tasks<'a> {
             Batch::Package(package) => package,
         };
         let games = overrides.games.clone();
-        let is_of_game = |test: &PackageTest| {
+        // All the tests of a package are of one problem, so the odd one out is a broken test.
+        let is_of_game = |test: &&PackageTest| {
             let paired = open(test, &games);
             paired.is_of_game && paired.input.0.start.game().is_some()
         };
+        let of_game = package.tests.iter().filter(is_of_game).count();
+        let is_of_game = 2 * of_game >= package.tests.len().max(1);
         let (setups, mut notes) = match package_setups(package, overrides, purpose, options) {
             Ok(built) => built,
             // A game has all the parts, so its package can do without its own.
-            Err(error)
-                if !matches!(error, process::Error::Stopped)
-                    && package.tests.iter().all(is_of_game) =>
-            {
+            Err(error) if !matches!(error, process::Error::Stopped) && is_of_game => {
                 let cause = error
                     .to_string()
                     .lines()
@@ -122,7 +124,11 @@ impl<'a> Tasks<'a> {
             TimeRule::Unstated | TimeRule::FromAccepted { .. } => None,
         };
         let own = 0..package.tests.len();
-        Ok(Self { source: Source::Package { package, setups, games, own }, time_limit, notes })
+        Ok(Self {
+            source: Source::Package { package, setups, games, is_of_game, own },
+            time_limit,
+            notes,
+        })
     }
 
     /// Only this shard's tests of a package. The tests of an index are one shard's already.
@@ -154,16 +160,23 @@ impl<'a> Tasks<'a> {
                 let (setup, limits) = (setup.clone(), TestLimits::default());
                 visit(Task { test, setup, limits, groups: Vec::new() })
             }),
-            Source::Package { package, setups, games, own } => own.clone().try_for_each(|index| {
-                let test = &package.tests[index];
-                let limits = TestLimits {
-                    time: test.time_limit.or(self.time_limit),
-                    memory: test.memory_limit.or(package.memory_limit),
-                    output: package.output_limit,
-                };
-                let (setup, groups) = (setups[index].clone(), test.groups.clone());
-                visit(Task { test: open(test, games), setup, limits, groups })
-            }),
+            Source::Package { package, setups, games, is_of_game, own } => {
+                own.clone().try_for_each(|index| {
+                    let test = &package.tests[index];
+                    let limits = TestLimits {
+                        time: test.time_limit.or(self.time_limit),
+                        memory: test.memory_limit.or(package.memory_limit),
+                        output: package.output_limit,
+                    };
+                    let (setup, groups) = (setups[index].clone(), test.groups.clone());
+                    visit(Task {
+                        test: PairedTest { is_of_game: *is_of_game, ..open(test, games) },
+                        setup,
+                        limits,
+                        groups,
+                    })
+                })
+            }
         }
     }
 }

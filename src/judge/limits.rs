@@ -39,10 +39,9 @@ impl LimitRules {
 impl TimeRule {
     /// The limit that follows from the longest run of the accepted solutions, if one does.
     pub fn derive(self, longest_run: Duration) -> Option<Duration> {
-        let Self::FromAccepted { multiplier, resolution, rounds_up } = self else { return None };
+        let Self::FromAccepted { multiplier, resolution } = self else { return None };
         let steps = longest_run.as_secs_f64() * multiplier / resolution.as_secs_f64();
-        let steps = if rounds_up { steps.ceil() } else { steps.round() };
-        Some(resolution.saturating_mul((steps as u32).max(1)))
+        Some(resolution.saturating_mul((steps.ceil() as u32).max(1)))
     }
 }
 
@@ -51,10 +50,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_derived_limit_is_rounded_and_never_zero() {
+    fn a_derived_limit_is_rounded_up_and_never_zero() {
         let second = Duration::from_secs(1);
-        for (milliseconds, rounds_up, seconds) in [(1, false, 1), (440, false, 2), (440, true, 3)] {
-            let rule = TimeRule::FromAccepted { multiplier: 5.0, resolution: second, rounds_up };
+        for (milliseconds, seconds) in [(0, 1), (400, 2), (401, 3)] {
+            let rule = TimeRule::FromAccepted { multiplier: 5.0, resolution: second };
             assert_eq!(rule.derive(Duration::from_millis(milliseconds)), Some(second * seconds));
         }
     }

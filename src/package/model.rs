@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::input::Name;
 use crate::problem::{CheckerSpec, CommandLine, ValidatorSpec};
-use crate::process::Verdict;
+use crate::process::{FileIo, Verdict};
 
 /// A problem with its tests, limits and programs. All its paths are on disk.
 #[derive(Clone, Debug, Default)]
@@ -25,8 +25,8 @@ pub struct Package {
     pub memory_limit: Option<u64>,
     /// The bytes of output of each run.
     pub output_limit: Option<u64>,
-    /// If set, programs read `NAME.in` and write `NAME.out`.
-    pub file_io: Option<String>,
+    /// The files that programs use in place of the standard streams.
+    pub file_io: Option<FileIo>,
     /// The solution that gives the answers which have no files.
     pub reference: Option<CommandLine>,
     /// The folders in which its C and C++ sources find headers.
@@ -102,10 +102,8 @@ pub enum TimeRule {
     FromAccepted {
         /// The multiple.
         multiplier: f64,
-        /// The limit is rounded to a multiple of this, and is no less.
+        /// The limit is rounded up to a multiple of this, and is no less.
         resolution: Duration,
-        /// Whether it is rounded up, and not to the nearest.
-        rounds_up: bool,
     },
 }
 

@@ -19,7 +19,7 @@ const DENIAL_MESSAGES: &[&str] =
 pub enum Hint {
     /// The program printed nothing, and seems to use `NAME.in` and `NAME.out` with this name.
     UsesFiles(String),
-    /// The program was to write `NAME.out` with this name, and did not.
+    /// The program was to write this file, and did not.
     NoOutputFile(String),
     /// The sandbox seems to have refused the program something.
     Denied,
@@ -63,10 +63,10 @@ pub fn find(run: &Run, options: &Options, clues: &Clues) -> Option<Hint> {
     if options.sandbox.is_some() && looks_denied {
         return Some(Hint::Denied);
     }
-    if let Some(name) = &options.file_io
+    if let Some(name) = options.file_io.as_ref().and_then(|it| it.output.as_ref())
         && is_silent
         && run.failure.is_none()
-        && !run.files.iter().any(|file| file == OsStr::new(&format!("{name}.out")))
+        && !run.files.iter().any(|file| file == OsStr::new(name))
     {
         return Some(Hint::NoOutputFile(name.clone()));
     }

@@ -21,6 +21,7 @@ mod build;
 mod command;
 mod connection;
 mod descendants;
+pub(crate) mod file_io;
 pub(crate) mod hint;
 mod idle;
 pub(crate) mod interruption;
@@ -39,6 +40,7 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use command::find_executable;
+pub(crate) use file_io::FileIo;
 pub(crate) use hint::Hint;
 pub(crate) use interruption::is_interrupted;
 pub(crate) use job::{Argument, Captured, Job};

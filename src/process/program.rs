@@ -9,7 +9,7 @@ use etcetera::BaseStrategy;
 use super::build::{self, Artifact, Language, Sources};
 use super::command::{Command, find_executable};
 use super::hint::{self, Clues};
-use super::{Error, Hint, Run, Sandbox};
+use super::{Error, FileIo, Hint, Run, Sandbox};
 
 /// How a program is built and run.
 #[derive(Clone, Debug)]
@@ -19,9 +19,9 @@ pub struct Options {
     pub sandbox: Option<Sandbox>,
     /// Whether C and C++ are built with the address and undefined-behaviour sanitizers.
     pub sanitize: bool,
-    /// If set, the program reads `NAME.in` and writes `NAME.out` instead of the standard streams.
-    /// It must be a file name without a folder.
-    pub file_io: Option<String>,
+    /// The files that the program uses in place of the standard streams.
+    #[doc(hidden)]
+    pub file_io: Option<FileIo>,
     /// The folder that keeps builds for later. With `None`, every build is made afresh.
     pub cache: Option<PathBuf>,
     /// More folders in which a C or C++ source finds headers.

@@ -155,19 +155,21 @@ impl Runner {
         output: &mut dyn Write,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<Run, Error> {
-        let Some(name) = &self.program.options.file_io else {
-            write_input(&connection.input).map_err(Error::Launcher)?;
-            return connection.run_into(Request { limits, provided_bytes: 0 }, output, is_unwanted);
-        };
-        let scratch = connection.folder.scratch();
-        let provide = || {
-            let file = File::create_new(scratch.join(format!("{name}.in")))?;
-            write_input(&file)?;
-            Ok(scratch::size_on_disk(&file.metadata()?))
+        let (files, scratch) = (self.program.options.file_io.as_ref(), connection.folder.scratch());
+        let provide = || match files.and_then(|it| it.input.as_ref()) {
+            None => write_input(&connection.input).map(|()| 0),
+            Some(name) => {
+                let file = File::create_new(scratch.join(name))?;
+                write_input(&file)?;
+                Ok(scratch::size_on_disk(&file.metadata()?))
+            }
         };
         let request = Request { limits, provided_bytes: provide().map_err(Error::Launcher)? };
+        let Some(name) = files.and_then(|it| it.output.as_ref()) else {
+            return connection.run_into(request, output, is_unwanted);
+        };
         let mut run = connection.run_into(request, &mut io::sink(), is_unwanted)?;
-        if let Some(file) = scratch::open_written(&scratch.join(format!("{name}.out"))) {
+        if let Some(file) = scratch::open_written(&scratch.join(name)) {
             if file.metadata().map_err(Error::Launcher)?.len() > limits.output {
                 run.failure = Some(Verdict::OutputLimit);
             }

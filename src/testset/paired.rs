@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::content::Opened;
-use super::pairing::{Surroundings, is_of_game};
+use super::pairing::is_of_game;
 use super::{Start, TestFile};
 use crate::error::copy_io_error;
 use crate::game::Game;
@@ -76,7 +76,7 @@ impl PairedTest {
     /// A test that is judged by its own files alone, whatever lies around it.
     pub(super) fn new(input: (TestFile, Unread), answers: Vec<(TestFile, Unread)>) -> Self {
         let starts: Vec<_> = answers.iter().map(|(file, _)| file.start).collect();
-        let is_of_game = is_of_game(input.0.start, &starts, Surroundings::default());
+        let is_of_game = is_of_game(input.0.start, &starts);
         Self { input, answers, is_of_game }
     }
 

@@ -2,9 +2,9 @@
 //!
 //! A test is a game's if it has no answer file, or if its input starts like a case and its answer
 //! file names that game's players. Two kinds of test are in doubt, and the others in their folder
-//! decide: an unreadable input with a game's answer, and a game's input with a blank answer.
+//! decide: any other input with a game's answer, and a game's input with a blank answer.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 
 use super::entry::Entry;
@@ -37,22 +37,74 @@ impl Overlooked {
     }
 }
 
-/// What the other tests of a folder say about one that is in doubt.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Surroundings {
-    has_game_inputs: bool,
-    has_other_answers: bool,
+/// What the starts of a test's files say about its problem.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Game,
+    Other,
+    /// A game's input has a blank answer, which is wrong for the game.
+    BlankAnswer,
+    /// Its answer names a game's players, but its input is not of that game, or is broken.
+    OnlyAnswerOfGame,
+    /// It has no answer file, and its input is of no game.
+    Unanswered,
 }
 
-/// Whether a test whose files start like this is a built-in game's.
-pub(super) fn is_of_game(input: Start, answers: &[Start], around: Surroundings) -> bool {
-    let is_games_answer = |answer: &Start| match (input, answer) {
-        (Start::Game(_), Start::Blank) => !around.has_other_answers,
-        (Start::Game(_), _) => input.is_same_game(*answer),
-        (_, Start::Game(_)) => around.has_game_inputs,
-        _ => false,
+impl Sign {
+    fn of(input: Start, answers: &[Start]) -> Self {
+        let has = |is_so: fn(&Start) -> bool| answers.iter().any(is_so);
+        match input {
+            Start::Game(_) if answers.is_empty() => Self::Game,
+            _ if answers.is_empty() => Self::Unanswered,
+            _ if answers.iter().any(|&answer| input.is_same_game(answer)) => Self::Game,
+            _ if has(|it| it.game().is_some()) => Self::OnlyAnswerOfGame,
+            Start::Game(_) | Start::Blank if !has(|it| matches!(it, Start::Other)) => {
+                Self::BlankAnswer
+            }
+            _ => Self::Other,
+        }
+    }
+
+    fn is_of_game(self, folder: Votes) -> bool {
+        match self {
+            Self::Game | Self::Unanswered => true,
+            Self::Other => false,
+            Self::BlankAnswer => folder.other == 0,
+            // Many problems have Alice and Bob, and a few of their inputs start like a case by chance.
+            Self::OnlyAnswerOfGame => folder.game >= folder.only_answer_of_game.max(1),
+        }
+    }
+}
+
+/// How many of a folder's tests have each of these signs.
+#[derive(Clone, Copy, Default)]
+struct Votes {
+    game: u64,
+    other: u64,
+    only_answer_of_game: u64,
+}
+
+/// Whether a test whose files start like this is a built-in game's, with no other test around it.
+pub(super) fn is_of_game(input: Start, answers: &[Start]) -> bool {
+    Sign::of(input, answers).is_of_game(Votes::default())
+}
+
+fn signs(inputs: &[&TestFile], answers: &[&TestFile], pairing: &Pairing) -> Vec<Sign> {
+    let sign = |(input, own): (&&TestFile, &Vec<usize>)| {
+        Sign::of(input.start, &own.iter().map(|&at| answers[at].start).collect::<Vec<_>>())
     };
-    answers.is_empty() || answers.iter().any(is_games_answer)
+    inputs.iter().zip(&pairing.answers_of).map(sign).collect()
+}
+
+fn votes_by_folder(inputs: &[&TestFile], signs: &[Sign]) -> HashMap<Vec<u8>, Votes> {
+    let mut folders = HashMap::<_, Votes>::new();
+    for (input, &sign) in inputs.iter().zip(signs) {
+        let votes = folders.entry(folder_of(&input.name).to_vec()).or_default();
+        votes.game += u64::from(sign == Sign::Game);
+        votes.other += u64::from(sign == Sign::Other);
+        votes.only_answer_of_game += u64::from(sign == Sign::OnlyAnswerOfGame);
+    }
+    folders
 }
 
 impl TestSet {
@@ -81,43 +133,32 @@ impl TestSet {
         answers: &[&TestFile],
         pairing: &Pairing,
     ) -> Vec<bool> {
-        let starts = |input: usize| pairing.answers_of[input].iter().map(|&at| answers[at].start);
-        let (mut with_games, mut with_others) = (HashSet::new(), HashSet::new());
-        let mut has_unreadable_input = false;
-        for (index, input) in inputs.iter().enumerate() {
-            match input.start {
-                Start::Game(_) => drop(with_games.insert(folder_of(&input.name).to_vec())),
-                _ => has_unreadable_input |= starts(index).any(|it| it.game().is_some()),
-            }
-            if starts(index).any(|start| matches!(start, Start::Other)) {
-                with_others.insert(folder_of(&input.name));
-            }
-        }
-        if has_unreadable_input && self.is_sharded() {
-            with_games = self.folders_with_game_inputs();
-        }
-        let decide = |(index, input): (usize, &&TestFile)| {
-            let folder = folder_of(&input.name);
-            let around = Surroundings {
-                has_game_inputs: with_games.contains(folder),
-                has_other_answers: with_others.contains(folder),
-            };
-            is_of_game(input.start, &starts(index).collect::<Vec<_>>(), around)
+        let signs = signs(inputs, answers, pairing);
+        let has_doubt =
+            signs.iter().any(|it| matches!(it, Sign::BlankAnswer | Sign::OnlyAnswerOfGame));
+        let folders = match has_doubt {
+            false => HashMap::new(),
+            true if self.is_sharded() && self.can_be_walked_again() => self.votes_of_all_shards(),
+            true => votes_by_folder(inputs, &signs),
         };
-        inputs.iter().enumerate().map(decide).collect()
+        let votes =
+            |input: &TestFile| folders.get(folder_of(&input.name)).copied().unwrap_or_default();
+        inputs.iter().zip(signs).map(|(input, sign)| sign.is_of_game(votes(input))).collect()
     }
 
-    /// The folders that hold an input which starts like a case, in any shard.
-    fn folders_with_game_inputs(&self) -> HashSet<Vec<u8>> {
-        let mut folders = HashSet::new();
+    fn votes_of_all_shards(&self) -> HashMap<Vec<u8>, Votes> {
+        let (mut inputs, mut answers) = (Vec::new(), Vec::new());
         let whole = self.narrowed(Selection::All).with_answers().deferring_json_lines();
         let Ok(()) = whole.walk_for_verify(|found| {
-            if let Found::Input(TestFile { name, start: Start::Game(_), .. }, _) = found {
-                folders.insert(folder_of(&name).to_vec());
+            match found {
+                Found::Input(file, _) => inputs.push(file),
+                Found::Answer(file, _) => answers.push(file),
+                _ => {}
             }
             Ok::<_, Infallible>(())
         });
-        folders
+        let [inputs, answers] = [&inputs, &answers].map(Vec::from_iter);
+        votes_by_folder(&inputs, &signs(&inputs, &answers, &self.pair(&inputs, &answers)))
     }
 
     /// Finds the files that are in no test yet, but whose names pair them into one, as `1.txt` and
@@ -133,10 +174,8 @@ impl TestSet {
         let loose = (lone_inputs.map(|(file, _)| (&file.name, Role::Input, file.start)))
             .chain(lone_answers.map(|file| (&file.name, Role::Answer, file.start)))
             .chain(unrecognised.iter().map(|name| (name, Role::Other, Start::Other)));
-        let (as_answers, as_inputs): (Vec<_>, Vec<_>) = loose.partition(|(name, role, _)| {
-            let entry = Entry::outside_folder(&self.layout, (*name).clone(), 0);
-            nearby::may_be_answer(&entry)
-                || (*role == Role::Answer && entry.claim.role != Role::Input)
+        let (as_answers, as_inputs): (Vec<_>, Vec<_>) = loose.partition(|(name, ..)| {
+            nearby::may_be_answer(&Entry::outside_folder(&self.layout, (*name).clone(), 0))
         });
         let [input_names, answer_names] = [&as_inputs, &as_answers]
             .map(|files| files.iter().map(|(name, ..)| name.as_bytes()).collect::<Vec<_>>());

@@ -8,7 +8,7 @@ use crate::scan::{Token, Tokens};
 pub enum Start {
     /// An input that starts like a case of this game, or an answer that names one of its players.
     Game(&'static dyn Game),
-    /// An answer without a word.
+    /// An answer without a word, or an input whose count of cases is 0.
     Blank,
     /// Anything else.
     #[default]
@@ -18,7 +18,9 @@ pub enum Start {
 impl Start {
     /// The start of an input whose first bytes, decoded, are `head`.
     pub(super) fn of_input(head: &[u8], games: &[&'static dyn Game]) -> Self {
-        game_of_start(head, games).map_or(Self::Other, Self::Game)
+        let otherwise =
+            if head.trim_ascii() == b"0" && !games.is_empty() { Self::Blank } else { Self::Other };
+        game_of_start(head, games).map_or(otherwise, Self::Game)
     }
 
     /// The start of an answer file whose first bytes, decoded, are `head`.

@@ -5,7 +5,7 @@ use std::io;
 
 use super::{Audits, Finding, Verification, VerifiedTest};
 use crate::engine::WorkStats;
-use crate::error::InputError;
+use crate::error::{Fault, InputError, Remedy, TestFault};
 use crate::input::{Name, Source};
 use crate::problem::games::GameParts;
 use crate::problem::{Answer, Queued, Summary};
@@ -63,6 +63,18 @@ impl Input {
             true => self.test.findings.push(Finding::Invalid(error)),
             false => self.failure = Some(error),
         }
+    }
+
+    /// Notes that it has no answer file. If no game was named, it may then be of another problem.
+    pub fn note_missing_answer(&mut self, detects: bool) {
+        if let Some(Finding::Invalid(error)) = self.test.findings.first_mut()
+            && detects
+            && self.file.start.game().is_none()
+            && !matches!(error.fault, Fault::Test(TestFault::BadFile(_)))
+        {
+            error.remedy = Some(Box::new(Remedy::GiveReference));
+        }
+        self.test.findings.push(Finding::NoAnswer);
     }
 
     fn says_the_same_as(&self, other: &Self) -> bool {

@@ -90,18 +90,20 @@ impl GameVerifier<'_> {
         progress: &mut dyn FnMut(WorkStats),
     ) -> Verification {
         if self.checks_answers {
-            let disputes = check_answers(&mut files, pairing);
+            let disputes = check_answers(&mut files, pairing, tests.game_list().len() > 1);
             confirm(self.games, tests, &mut files.inputs, disputes, progress);
         }
         files.into_verification(audits)
     }
 }
 
-/// Holds each answer file to its input's answer.
-fn check_answers(files: &mut Files, pairing: Pairing) -> Vec<Dispute> {
+/// Holds each answer file to its input's answer. `detects` says that no game has been named.
+fn check_answers(files: &mut Files, pairing: Pairing, detects: bool) -> Vec<Dispute> {
     let (answers, mut disputes) = (std::mem::take(&mut files.answers), Vec::new());
     for (index, (input, own)) in files.inputs.iter_mut().zip(pairing.answers_of).enumerate() {
-        input.test.findings.extend(own.is_empty().then_some(Finding::NoAnswer));
+        if own.is_empty() {
+            input.note_missing_answer(detects);
+        }
         for answer in own.into_iter().map(|at| &answers[at]) {
             match check_answer(input, answer) {
                 Ok(comparison) if comparison.mismatches.is_empty() => {}

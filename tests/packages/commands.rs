@@ -141,3 +141,43 @@ fn a_validators_own_files_are_not_hidden_like_answers() {
     ]);
     run(root.path(), "verify .").expect(0);
 }
+
+#[test]
+fn a_package_names_the_files_that_programs_read_and_write() {
+    let read = "text = open('input.txt').read()\n";
+    for (output, write) in
+        [("output.txt", "open('output.txt', 'w').write(text)"), ("", "print(text)")]
+    {
+        let xml = format!(
+            r#"<problem><judging input-file="input.txt" output-file="{output}"><testset>
+            <test-count>1</test-count><input-path-pattern>tests/%d</input-path-pattern>
+            </testset></judging></problem>"#
+        );
+        let echo = format!("{read}{write}");
+        let folder = folder_of(&[
+            ("p/problem.xml", &xml),
+            ("p/tests/1", "7\n"),
+            ("p/tests/1.a", "7\n"),
+            ("a.py", &echo),
+        ]);
+        run(folder.path(), "judge p a.py --time-limit 20s").expect(0);
+        run(folder.path(), "judge p -- cat").expect(1);
+    }
+}
+
+#[test]
+fn most_of_a_packages_tests_decide_whether_it_is_a_games() {
+    let verify = |inputs: [&str; 3]| {
+        let mut files = vec![("problem.yaml".to_owned(), "name: Game\n")];
+        for (number, input) in (1..).zip(inputs) {
+            files.push((format!("data/secret/{number}.in"), input));
+            files.push((format!("data/secret/{number}.ans"), "Alice\n"));
+        }
+        let files: Vec<_> = files.iter().map(|(name, text)| (&**name, *text)).collect();
+        run(folder_of(&files).path(), "verify .")
+    };
+    assert!(
+        verify(["1\n1 0\n", "1\n3 0\n", "oops\n"]).expect(1).contains("3 tests: 2 ok, 1 invalid")
+    );
+    assert!(verify(["1\n7\n", "2\n1 5\n", "3\n1 2 4\n"]).expect(0).contains("3 tests: 3 ok"));
+}

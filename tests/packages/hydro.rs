@@ -58,10 +58,7 @@ subtasks:
         it.each(|it| (it.time_limit, it.memory_limit)),
         ["(None, None)", "(Some(500ms), None)", "(Some(3s), Some(67108864))"]
     );
-    assert_eq!(
-        it.show((it.package.memory_limit, &it.package.file_io)),
-        "(Some(1073741824), Some(echo))"
-    );
+    assert_eq!((it.package.memory_limit, it.package.file_io), (Some(1 << 30), Some("echo".into())));
 
     let it = read(BASE, &[("config.yaml", "cases: [{input: a1.in, output: a1.out}]")]);
     assert_eq!(it.groups(), ["1 Sum [] 0:100"]);

@@ -49,9 +49,7 @@ fn tests_come_in_the_order_of_their_bytes_and_in_their_folders_groups() {
 fn limits() {
     let ini = ("domjudge-problem.ini", "name = x\ntimelimit = '2.5'\n");
     let rule = |multiplier, resolution| {
-        format!(
-            "FromAccepted {{ multiplier: {multiplier}, resolution: {resolution}, rounds_up: true }}"
-        )
+        format!("FromAccepted {{ multiplier: {multiplier}, resolution: {resolution} }}")
     };
     let multipliers = "problem_format_version: 2023-07-draft\nlimits:\n  time_resolution: 0.5\n  time_multipliers:\n    ac_to_time_limit: 3\n";
     for (changes, expected) in [

@@ -129,7 +129,7 @@ fn each_tag_has_its_verdicts() {
 #[test]
 fn programs_may_use_files() {
     let xml = changed(r#""" output-file="""#, r#""echo.in" output-file="echo.out""#);
-    assert_eq!(read(BASE, &[("problem.xml", &xml)]).package.file_io.unwrap(), "echo");
+    assert_eq!(read(BASE, &[("problem.xml", &xml)]).package.file_io.unwrap(), "echo".into());
 }
 
 #[test]
@@ -140,7 +140,6 @@ fn what_is_not_supported_is_named() {
         ("<assets>", "<assets><scorer/>", "scorer"),
         ("<assets>", grader, "every submission"),
         (r#"run-count="1""#, r#"run-count="2""#, "multi-pass"),
-        (r#"input-file="""#, r#"input-file="input.txt""#, "\"input.txt\" and \"stdout\""),
         (r#"type="testlib""#, r#"type="pcms""#, "\"pcms\""),
         ("cpp.g++17", "python.2", "Python 2"),
     ] {

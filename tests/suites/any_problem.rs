@@ -113,6 +113,17 @@ fn a_broken_test_among_a_games_tests_is_invalid_in_every_shard() {
 }
 
 #[test]
+fn another_problem_may_have_alice_and_bob() {
+    // In Nim, three heaps start like a board of Sharti, and two like a forest.
+    let inputs = ["1\n7\n", "2\n1 5\n", "3\n1 2 4\n", "4\n1 2 4 8\n"];
+    let test = |(n, input)| [(format!("t/{n}.in"), input), (format!("t/{n}.ans"), "Alice\n")];
+    let root = folder((1..).zip(inputs).flat_map(test));
+    let judged = run(root.path(), "judge t --format jsonl -- echo Alice");
+    assert_eq!(verdicts(&judged), ["t/1.in AC", "t/2.in invalid", "t/3.in AC", "t/4.in AC"]);
+    run(root.path(), "judge t --game none -- echo Alice").expect(0);
+}
+
+#[test]
 fn a_blank_answer_is_wrong_for_a_game_and_may_be_right_for_another_problem() {
     let blank = [("t/1.in", FOREST), ("t/1.ans", "")];
     assert_holds(&run(folder(blank).path(), "verify t").expect(1), "wrong-answer");

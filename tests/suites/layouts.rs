@@ -64,7 +64,7 @@ fn polygon() {
         ("statements/english/example.01.a", FOREST_ANSWER),
     ];
     check(["tests/01", "tests/01.a"], ["tests/02", "tests/02.a"], &others);
-    let root = folder([("tests/01", "1,5"), ("tests/01.a", "Bob")]);
+    let root = folder([("tests/01", "1,5"), ("tests/01.a", "Bob"), ("tests/02", FOREST)]);
     assert_holds(
         &run(root.path(), "verify .").expect(1),
         "./tests/01: invalid: line 1, case 1: found \"1,5\"",
@@ -166,7 +166,7 @@ fn a_pattern_names_any_other_layout() {
         assert_holds(&with("verify .").expect(0), "1 test: 1 ok\n1 other file");
         with(&format!("verify {input}")).expect(0);
         fs::write(root.path().join(input), "Hello").unwrap();
-        assert_holds(&with("verify .").expect(1), "invalid");
+        assert_holds(&with("verify . --game forest").expect(1), "invalid");
     }
     for pattern in ["q*", "q*:r", "a*:A*", ":"] {
         assert_fails(run(Path::new("."), &format!("verify . --pattern {pattern}")), "INPUT:ANSWER");

@@ -65,7 +65,7 @@ fn a_board_too_large_for_the_editorial_method_is_checked_from_anywhere() {
         assert_holds(&report, "1.out says \"Malek\", but Hamed wins (value 1, in a case too large");
         assert_holds(&report, "\n1 test: 1 wrong-answer");
     }
-    run(root.path(), "judge 1.in -- echo Hamed").expect(0);
+    run(root.path(), "judge 1.in --game sharti -- echo Hamed").expect(0);
     run(root.path(), "bench 1.in --runs 1 --jobs 1").expect(0);
     assert_fails(run(root.path(), "verify --method both ."), "past this method's limit");
 }

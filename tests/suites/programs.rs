@@ -15,7 +15,7 @@ fn an_executable_among_the_paths_is_the_program() {
     for paths in ["t ./a.out", "a.out t", "a.out t/1.in"] {
         assert_holds(&run(root.path(), &format!("judge {paths}")).expect(0), "1 test: 1 AC");
     }
-    assert_fails(run(root.path(), "judge t t/1.in"), "name one program");
+    assert_fails(run(root.path(), "judge t t/1.in"), "name a program");
 }
 
 #[test]

@@ -31,13 +31,11 @@ fn folders_and_archives_divide_evenly_and_keep_their_pairs() {
         let whole = run(root.path(), "solve . --format csv").expect(0);
         assert_eq!(parts(&root, "solve . --format csv", 3).concat(), whole, "{kind}");
         let verified = parts(&root, "verify . --format jsonl", 4);
-        assert!(
-            verified.iter().all(|part| (4..=6).contains(&part.lines().count())),
-            "{kind}: {verified:?}"
-        );
+        let verified: Vec<_> = verified.iter().map(|part| statuses(part)).collect();
+        assert!(verified.iter().all(|part| (4..=6).contains(&part.len())), "{kind}: {verified:?}");
         assert_eq!(
             verified.concat(),
-            run(root.path(), "verify . --format jsonl").expect(0),
+            statuses(&run(root.path(), "verify . --format jsonl").expect(0)),
             "{kind}"
         );
     }
@@ -102,7 +100,7 @@ fn an_empty_shard_succeeds() {
         ("2.ans", SHARTI_ANSWER),
     ]);
     assert_eq!(parts(&root, "solve 1.in", 7).concat(), FOREST_ANSWER);
-    assert_eq!(parts(&root, "verify . --format jsonl", 7).concat().lines().count(), 2);
+    assert_eq!(statuses(&parts(&root, "verify . --format jsonl", 7).concat()).len(), 2);
 }
 
 #[cfg(unix)]

@@ -57,9 +57,12 @@ fn each_way_to_be_wrong_is_named_alike_from_a_file_and_a_pipe() {
     ] {
         let tests = files(&[("1.in", FOREST), ("1.ans", answer)]);
         let root = folder(tests.clone());
-        let report = run(root.path(), "verify 1.in").expect(1);
+        // With another game's players alone, it would be taken for a test of another problem.
+        let game = if answer.starts_with("Hamed") { "--game forest" } else { "" };
+        let report = run(root.path(), &format!("verify 1.in {game}")).expect(1);
         assert_holds(&report, &format!("1.in: wrong-answer: {finding}"));
-        let piped = finish(&mut grundy(root.path(), ["verify", "-"]), &pack::tar(&tests));
+        let args = ["verify", "-"].into_iter().chain(game.split_whitespace());
+        let piped = finish(&mut grundy(root.path(), args), &pack::tar(&tests));
         assert_eq!(piped.expect(1).replace("<stdin>/", ""), report);
     }
 }

@@ -70,7 +70,7 @@ impl ProgramArgs {
     /// `options`, for a program under test.
     pub fn apply_to(&self, mut options: Options) -> Options {
         options.sanitize = self.sanitize;
-        options.file_io.clone_from(&self.file_io);
+        options.file_io = self.file_io.as_deref().map(Into::into);
         options
     }
 

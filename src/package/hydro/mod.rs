@@ -48,7 +48,7 @@ pub fn read(folder: &Folder) -> Result<Option<Package>, PackageError> {
             let reason = "filename must be a name without a folder";
             return Err(folder.error(file, reason).at_line(name.referenced.line()));
         }
-        package.file_io = Some(name.value.clone());
+        package.file_io = Some(name.value.as_str().into());
     }
     if settings.time_limit_rate.iter().chain(&settings.memory_limit_rate).any(|it| !it.is_empty()) {
         package.skipped.push("its limits for single languages".into());

@@ -165,7 +165,6 @@ fn time_rule(folder: &Folder, problem: &Problem) -> Result<TimeRule, PackageErro
     Ok(TimeRule::FromAccepted {
         multiplier: stated.map_or(if problem.is_legacy() { 5.0 } else { 2.0 }, |it| it.0),
         resolution: limits.time_resolution.map_or(Duration::from_secs(1), Limit::seconds),
-        rounds_up: true,
     })
 }
 

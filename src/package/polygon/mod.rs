@@ -13,6 +13,7 @@ use super::folder::Folder;
 use super::{Expectation, Package, PackageError, Submission, standard_checkers};
 use crate::input::Name;
 use crate::problem::CheckerSpec;
+use crate::process::FileIo;
 use crate::process::Verdict::{MemoryLimit, RuntimeError, TimeLimit, WrongAnswer};
 use element::Element;
 
@@ -40,7 +41,7 @@ pub fn read(folder: &Folder) -> Result<Option<Package>, PackageError> {
     for (_, other) in testsets.iter().enumerate().filter(|&(at, _)| at != main) {
         package.skipped.push(format!("the testset {:?}", other.get("name").unwrap_or_default()));
     }
-    set_file_io(problem.child("judging")?, &mut package);
+    package.file_io = file_io(problem.child("judging")?)?;
     if folder.has_folder("files") {
         package.include_folders.push(folder.path("files")?);
     }
@@ -72,17 +73,15 @@ fn unsupported(problem: Element<'_>) -> Vec<String> {
     features.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect()
 }
 
-fn set_file_io(judging: Element<'_>, package: &mut Package) {
-    let input = judging.get("input-file").unwrap_or("stdin");
-    let output = judging.get("output-file").unwrap_or("stdout");
-    let stem = input.strip_suffix(".in").filter(|it| !it.is_empty() && !it.contains('/'));
-    if stem.is_some() && stem == output.strip_suffix(".out") {
-        package.file_io = stem.map(String::from);
-    } else if (input, output) != ("stdin", "stdout") {
-        let feature =
-            format!("its programs use {input:?} and {output:?}, not NAME.in and NAME.out");
-        package.unsupported.push(feature);
-    }
+fn file_io(judging: Element<'_>) -> Result<Option<FileIo>, PackageError> {
+    let file = |key, stream| match judging.get(key).filter(|&name| name != stream) {
+        Some(name) if Path::new(name).file_name() != Some(name.as_ref()) => {
+            Err(judging.error(format!("its {key} must be a name without a folder")))
+        }
+        name => Ok(name.map(String::from)),
+    };
+    let (input, output) = (file("input-file", "stdin")?, file("output-file", "stdout")?);
+    Ok((input.is_some() || output.is_some()).then_some(FileIo { input, output }))
 }
 
 /// Where the source of a checker, a validator or a solution is. If it cannot be built, `faults` is

@@ -45,7 +45,7 @@ impl Helper {
         command: &[OsString],
         arguments: Vec<Argument>,
         options: &Options,
-        file_io: Option<String>,
+        file_io: Option<process::FileIo>,
         limits: Limits,
     ) -> Result<Self, process::Error> {
         let options = Options { sanitize: false, file_io, ..options.clone() };

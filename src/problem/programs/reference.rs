@@ -42,7 +42,7 @@ impl ProgramReference {
         limits: Limits,
     ) -> Result<Self, process::Error> {
         let file_io = options.file_io.clone();
-        let output_file = file_io.as_ref().map(|name| format!("{name}.out").into());
+        let output_file = file_io.as_ref().and_then(|files| files.output.clone()).map(Into::into);
         let helper = Helper::with_file_io("reference", command, vec![], options, file_io, limits)?;
         Ok(Self { helper, output_file })
     }

@@ -76,9 +76,7 @@ pub fn advice(hint: &Hint) -> String {
              {name}.out, pass --file-io {name}"
         ),
         Hint::NoOutputFile(name) => {
-            format!(
-                "the program wrote no {name}.out; check the name after --file-io, or leave it out"
-            )
+            format!("the program wrote no {name}; check the name after --file-io or in the package")
         }
         Hint::Denied => DENIAL_ADVICE.into(),
         Hint::WindowsFormat => {

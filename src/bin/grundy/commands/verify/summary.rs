@@ -30,7 +30,7 @@ impl Display for Summary<'_> {
         }
         if self.trusted > 0 {
             let answers = Counted(self.trusted, "answer");
-            writeln!(f, "{answers} of no built-in game taken on trust (checked by --reference)")?;
+            writeln!(f, "{answers} of no built-in game taken on trust; pass --reference to check")?;
         }
         if !others.is_empty() {
             let count = Counted(others.len() as u64, "other file");
