@@ -106,7 +106,8 @@ impl Problem {
     ) -> Result<(Answer, Vec<String>), InputError> {
         let read = |source: Source<'static, '_>| match self.games() {
             Some(games) => games.read_answer(file, source),
-            None => Ok((Answer::Text(source.into_plain_text()?), Vec::new())),
+            // Each checker has its own rule for the line ends of an answer.
+            None => Ok((Answer::Text(source.decoded().spooled()?), Vec::new())),
         };
         content.open().and_then(read).map_err(|error| unreadable_answer(&file.name, &error))
     }
@@ -122,12 +123,13 @@ impl Problem {
             let comparison = self.checker.check(&test.input, &test.answer, &answer)?;
             let Some(mismatch) = comparison.mismatches.first() else { continue };
             self.reference.confirm_answer(&test, mismatch.case)?;
-            let (name, case) = (file.name, mismatch.case);
-            return Err(InputError::invalid(match test.game {
-                Some(_) => {
+            let name = file.name;
+            return Err(InputError::invalid(match (test.game, mismatch.case) {
+                (Some(_), 0) => format!("the checker refuses its answer file {name}"),
+                (Some(_), case) => {
                     format!("its answer file {name} disagrees with the engine in case {case}")
                 }
-                None => format!("its answer files disagree: the checker refuses {name}"),
+                (None, _) => format!("its answer files disagree: the checker refuses {name}"),
             }));
         }
         Ok(test)
