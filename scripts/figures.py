@@ -2,7 +2,7 @@
 """Measure every figure in docs/performance.md, and print its tables.
 
 It needs Linux, two idle cores, about 12 GB of temporary space, and g++, GNU time, zip, unzip, gzip, zstd
-and oj (online-judge-tools, from PyPI).
+and, from PyPI, online-judge-tools, bapctools and problemtools.
 A ratio is the median over rounds in which whole processes run in turn, on inputs that were just read.
 """
 
@@ -306,15 +306,19 @@ def contest_solution(lab: Lab, tests: int) -> None:
     shell(f"for i in $(seq {tests}); do {step}; done")
 
 
-def judge(lab: Lab) -> Table:
-    """`judge` on 1,000 tiny tests, on two cores"""
-    contest_solution(lab, 1000)
-    shell("g++ -O2 -static -o static a.cpp")
-    # oj would otherwise ask the network for its newest version, and be charged for the wait.
+def keep_oj_offline() -> None:
+    """Keep oj from asking the network for its newest version, and being charged for the wait."""
     checked = {"time": time.time(), "version": "0.0.0"}
     versions = Path(os.environ["XDG_CACHE_HOME"], "online-judge-tools/pypi.json")
     versions.parent.mkdir(parents=True, exist_ok=True)
     versions.write_text(json.dumps({"online-judge-tools": checked, "online-judge-api-client": checked}))
+
+
+def judge(lab: Lab) -> Table:
+    """`judge` on 1,000 tiny tests, on two cores"""
+    contest_solution(lab, 1000)
+    shell("g++ -O2 -static -o static a.cpp")
+    keep_oj_offline()
     inputs = " ".join(map(str, Path("t").glob("*.in")))
     lines = {
         "`grundy judge t a.cpp`": "grundy judge t a.cpp",
@@ -346,6 +350,72 @@ def builds(lab: Lab) -> Table:
         yield [name, ms(ours), ratio(ours, times[0])]
 
 
+def many_programs(lab: Lab) -> Table:
+    """10 programs on 1,000 tiny tests, on two cores"""
+    contest_solution(lab, 1000)
+    keep_oj_offline()
+    for package, tests in ("all", 1000), ("one", 1):
+        shell(f"rm -rf {package}; mkdir -p {package}/data/secret {package}/submissions/accepted")
+        for test in range(1, tests + 1):
+            shutil.copy(f"t/{test}.in", f"{package}/data/secret")
+            shutil.copy(f"t/{test}.out", f"{package}/data/secret/{test}.ans")
+        for number in range(10):
+            source = f"{Path('a.cpp').read_text()}int solution{number};\n"
+            Path(package, f"submissions/accepted/s{number}.cpp").write_text(source)
+
+    def set_version(version: str) -> None:
+        for package in "all", "one":
+            settings = f"problem_format_version: {version}\nname: Forest\nlimits: {{time_limit: 2}}\n"
+            Path(package, "problem.yaml").write_text(settings)
+
+    def oj() -> float:
+        return sum(seconds("oj test -j2 -d t -c ./a", TWO_CORES) for _ in range(10))
+
+    def bt() -> float:
+        set_version("2025-09")
+        # It exits with 1 after mere warnings, so its verdicts are counted instead.
+        line = "bt run -j2 --no-bar --no-generate --problem all {} 2>&1 | grep -c ' AC ' | grep -x 10"
+        seconds(line.format("data/secret/1.in"), TWO_CORES)
+        return seconds(line.format(""), TWO_CORES)
+
+    def verifyproblem() -> float:
+        set_version("2023-07-draft")
+        # It keeps no builds, so the time for one test is taken off.
+        line = "verifyproblem -j2 -p submissions -- {}"
+        return seconds(line.format("all"), TWO_CORES) - seconds(line.format("one"), TWO_CORES)
+
+    peers = {"`oj test -j2`, ten times": oj, "`bt run -j2`": bt, "`verifyproblem -j2`": verifyproblem}
+    set_version("2025-09")
+    shell("grundy judge all")
+    yield ["Peer", "Its time", "`grundy judge`", "Times faster"]
+    for name, peer in peers.items():
+        before, theirs = seconds("grundy judge all", TWO_CORES), peer()
+        ours = [before, seconds("grundy judge all", TWO_CORES)]
+        yield [name, ms([theirs]), ms(ours), theirs / statistics.mean(ours)]
+
+
+def json_lines(_: Lab) -> Table:
+    """JSON Lines of tiny tests, on two cores"""
+    Path("sum.c").write_text(
+        '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d", a + b); }'
+    )
+    yield ["Command", "Tests", "Time", "Peak memory"]
+    for line in "grundy verify x.jsonl", "grundy judge x.jsonl sum.c":
+        for tests in 1, 100_000, 1_000_000:
+            with open("x.jsonl", "w") as file:
+                for test in range(tests):
+                    print(json.dumps({"input": f"{test} 7\n", "output": f"{test + 7}\n"}), file=file)
+            elapsed = seconds(f"/usr/bin/time -f %M -o peak {line}", TWO_CORES)
+            # The single test only fills the cache of builds.
+            if tests > 1:
+                yield [
+                    f"`{line}`",
+                    f"{tests:,}",
+                    ms([elapsed]),
+                    f"{int(Path('peak').read_text()) // 1000} MB",
+                ]
+
+
 def plots(lab: Lab) -> Table:
     """Plots"""
     yield ["Written"]
@@ -373,6 +443,8 @@ SECTIONS: dict[str, Callable[[Lab], Table]] = {
         stress,
         judge,
         builds,
+        many_programs,
+        json_lines,
         plots,
     )
 }

@@ -28,9 +28,7 @@ FLAGS = [
 ]
 WORDS = [b"yes", b"No", b"e", b"nan", b"inf", b"-inf", b"1e999", b"1,5", b"-", b".", b"\xc3\xa9"]
 WORDS += [b"\xff\x01", b"1f", b"0x", b"x" * 70]
-BLANKS = [b" ", b"\n", b"\t", b"\r", b"\v", b"\f", b"  ", b" \n", b"\n\n"]
-# An answer file's CRLF is read as LF, so only outputs get it.
-OTHER_BLANKS = [*BLANKS, b"\r\n"]
+BLANKS = [b" ", b"\n", b"\t", b"\r", b"\v", b"\f", b"  ", b" \n", b"\n\n", b"\r\n"]
 
 
 def number(rng, value):
@@ -57,8 +55,8 @@ def answer_and_output(rng):
         blank = rng.choice(BLANKS)
         answer += [word, blank]
         output += [other if rng.random() < 0.35 else word]
-        output += [rng.choice(OTHER_BLANKS) if rng.random() < 0.15 else blank]
-    extras = [rng.choice(OTHER_BLANKS)], [rng.choice(WORDS)]
+        output += [rng.choice(BLANKS) if rng.random() < 0.15 else blank]
+    extras = [rng.choice(BLANKS)], [rng.choice(WORDS)]
     changed = [output[:-1], output[:-2], extras[0] + output, output + extras[0], output + extras[1]]
     return b"".join(answer), b"".join(rng.choice(changed) if rng.random() < 0.2 else output)
 
