@@ -68,7 +68,7 @@ impl Runner {
     ///
     /// # Errors
     ///
-    /// If it cannot be started, or on an [`interrupt`](super::interrupt).
+    /// If it cannot be started, or is interrupted.
     pub fn run(&self, input: Input<'_>) -> Result<Run, Error> {
         self.run_within(self.limits, input, &|| false)
     }
