@@ -21,6 +21,11 @@
 //!
 //! The library returns data and never prints.
 
+#![cfg_attr(
+    not(unix),
+    allow(dead_code, unused_imports, reason = "some code serves only the jobs that run programs")
+)]
+
 // A module imports only from those above it. The blank lines keep rustfmt from sorting them.
 
 mod support;
