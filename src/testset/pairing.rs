@@ -169,14 +169,29 @@ impl TestSet {
         pairing: &Pairing,
         unrecognised: &[Name],
     ) -> Overlooked {
-        let lone_inputs = inputs.iter().zip(&pairing.answers_of).filter(|(_, its)| its.is_empty());
-        let lone_answers = pairing.orphans.iter().chain(&pairing.unrelated).map(|&at| answers[at]);
-        let loose = (lone_inputs.map(|(file, _)| (&file.name, Role::Input, file.start)))
-            .chain(lone_answers.map(|file| (&file.name, Role::Answer, file.start)))
-            .chain(unrecognised.iter().map(|name| (name, Role::Other, Start::Other)));
-        let (as_answers, as_inputs): (Vec<_>, Vec<_>) = loose.partition(|(name, ..)| {
-            nearby::may_be_answer(&Entry::outside_folder(&self.layout, (*name).clone(), 0))
-        });
+        let may_be_answer = |name: &Name| {
+            nearby::may_be_answer(&Entry::outside_folder(&self.layout, name.clone(), 0))
+        };
+        let mut loose_answers = [&pairing.orphans[..], &pairing.unrelated].concat();
+        let mut loose = Vec::new();
+        for (input, own) in inputs.iter().zip(&pairing.answers_of) {
+            // By their content alone, the two files of a test may have been taken for each other.
+            let is_swapped = |&at: &usize| {
+                !answers[at].must_pair
+                    && may_be_answer(&input.name)
+                    && !may_be_answer(&answers[at].name)
+            };
+            if own.iter().all(is_swapped) {
+                loose.push((&input.name, Role::Input, input.start));
+                loose_answers.extend(own);
+            }
+        }
+        loose.extend(
+            loose_answers.iter().map(|&at| (&answers[at].name, Role::Answer, answers[at].start)),
+        );
+        loose.extend(unrecognised.iter().map(|name| (name, Role::Other, Start::Other)));
+        let (as_answers, as_inputs): (Vec<_>, Vec<_>) =
+            loose.into_iter().partition(|(name, ..)| may_be_answer(name));
         let [input_names, answer_names] = [&as_inputs, &as_answers]
             .map(|files| files.iter().map(|(name, ..)| name.as_bytes()).collect::<Vec<_>>());
         let pairs = self.layout.pair(&input_names, &answer_names);

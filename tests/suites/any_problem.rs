@@ -185,6 +185,7 @@ fn every_layout_pairs_whatever_the_files_start_like() {
     for (input_name, answer_name) in [
         ("t/1.txt", "t/1.ans"),
         ("t/1.in", "t/1.sol"),
+        ("t/7.dat", "t/7.res"),
         ("t/01", "t/01.a"),
         ("t/tests/01", "t/tests/01.a"),
         ("t/in/big", "t/out/big"),
@@ -201,8 +202,6 @@ fn every_layout_pairs_whatever_the_files_start_like() {
             );
         }
     }
-    run(with_programs(&[("t/7.dat", "1 2\n"), ("t/7.res", "3\n")]).path(), "judge t ./sum")
-        .expect(0);
     let root = with_programs(&[("t/q1.txt", "1 2\n"), ("t/r1.txt", "3\n")]);
     run(root.path(), "judge t --pattern q*.txt:r*.txt ./sum").expect(0);
 }
