@@ -10,6 +10,7 @@ import argparse
 import codecs
 import gzip
 import io
+import logging
 import os
 import re
 import shutil
@@ -239,6 +240,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     """Run the command, and return its exit status."""
     args = parse_arguments()
+    # Dask warns when a worker dies with a result, but then simply has that shard run again.
+    logging.getLogger("distributed.client").setLevel(logging.ERROR)
     try:
         with (
             connect(args.scheduler, args.workers) as client,
