@@ -54,8 +54,12 @@ impl Reference for Sum {
 }
 
 impl Generator for Sum {
-    fn generate(&self, index: u64) -> Result<(Vec<u8>, Coverage), InputError> {
-        Ok((text(&Vec::from_iter(1..10 + 5 * index as u32)), Coverage::default()))
+    fn generate(
+        &self,
+        index: u64,
+        _: &dyn Fn() -> bool,
+    ) -> Result<(Bytes<'static>, Coverage), InputError> {
+        Ok((text(&Vec::from_iter(1..10 + 5 * index as u32)).into(), Coverage::default()))
     }
 }
 

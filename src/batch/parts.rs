@@ -13,11 +13,12 @@ use crate::problem::games::{GameParts, Standard};
 use crate::problem::{Checker, CheckerSpec, CommandLine, NoReference, Problem, ProgramReference};
 use crate::problem::{Reference, Setup, Validator, ValidatorSpec};
 use crate::process;
+use crate::support::workers::IsUnwanted;
 use crate::testset::Needs;
 
 /// Gives the options of helper programs. It is called only if there is one, so a run without any
 /// needs no sandbox.
-pub(super) type HelperOptions<'a> = &'a dyn Fn() -> Result<process::Options, process::Error>;
+pub type HelperOptions<'a> = &'a dyn Fn() -> Result<process::Options, process::Error>;
 
 /// What the parts are for, which decides which of them are built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +109,18 @@ impl Overrides {
         parts.standard = if self.is_strict { Standard::Statement } else { Standard::Game };
         parts.whole_files = self.whole_files;
         parts
+    }
+
+    /// Builds the problem of inputs that are still to be generated. It is a game's if one is named.
+    ///
+    /// # Errors
+    ///
+    /// If a part cannot be built.
+    pub fn build_problem(&self, options: HelperOptions<'_>) -> Result<Problem, process::Error> {
+        let mut builder = Builder::new(self, None, Purpose::Verify, options)?;
+        let (Setup::Reference(problem) | Setup::Files { other: problem, .. }) =
+            builder.setup(&CheckerSpec::default(), &[])?;
+        Ok(Arc::unwrap_or_clone(problem))
     }
 }
 
@@ -254,7 +267,16 @@ struct AllOf(Vec<Arc<dyn Validator>>);
 
 impl Validator for AllOf {
     fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError> {
-        let objections = self.0.iter().map(|validator| validator.validate(input));
+        self.validate_unless(input, &|| false)
+    }
+
+    fn validate_unless(
+        &self,
+        input: &Bytes<'static>,
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Vec<String>, InputError> {
+        let objections =
+            self.0.iter().map(|validator| validator.validate_unless(input, is_unwanted));
         Ok(objections.collect::<Result<Vec<_>, _>>()?.concat())
     }
 }

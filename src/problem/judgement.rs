@@ -67,7 +67,7 @@ impl Problem {
         limits: Limits,
         is_unwanted: IsUnwanted<'_>,
     ) -> Result<Judgement, Error> {
-        let job = Job { limits, stdin: &test.input, files: &[] };
+        let job = Job::new(limits, &test.input);
         let Captured { mut run, stdout, .. } = runner.capture(job, is_unwanted)?;
         // A hint needs to know only whether anything was printed.
         run.stdout.extend(stdout.first());

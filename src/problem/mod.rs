@@ -37,7 +37,7 @@ pub use games::summary::{CaseValue, CaseValues, GameFacts, Inputs, Queued, Summa
 pub use judgement::{Error, Judgement};
 pub use parts::{Checker, Coverage, Evidence, Generator, Reference, Test, Validator};
 #[cfg(unix)]
-pub use programs::ProgramReference;
+pub use programs::{ProgramGenerators, ProgramReference};
 pub(crate) use setup::unreadable_answer;
 pub use setup::{AnswerSource, NoReference, Setup};
 pub use spec::{CheckerSpec, CommandLine, ValidatorSpec, parse_command};

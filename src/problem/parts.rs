@@ -1,11 +1,12 @@
 //! The traits of a problem's parts, and what passes between them. The shrinker's is in `trials`.
 
-use super::{Answer, Comparison};
+use super::{Answer, CommandLine, Comparison};
 use crate::error::InputError;
 use crate::game::statement::Reached;
 use crate::game::{CaseCount, Game, Move};
 use crate::input::{Bytes, Source};
 use crate::support::nimber::Nimber;
+use crate::support::workers::IsUnwanted;
 
 /// An input with its answer: what one run of a program gets, and what it is held to.
 #[derive(Clone, Debug)]
@@ -35,6 +36,19 @@ pub trait Validator: Send + Sync {
     ///
     /// If it cannot be read as an input at all, or the check could not be done.
     fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError>;
+
+    /// Like [`validate`](Self::validate), but a slow check may be given up once it is unwanted.
+    ///
+    /// # Errors
+    ///
+    /// Those of `validate`, or any if it was given up.
+    fn validate_unless(
+        &self,
+        input: &Bytes<'static>,
+        _is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Vec<String>, InputError> {
+        self.validate(input)
+    }
 }
 
 /// Gives the answer to an input.
@@ -45,6 +59,19 @@ pub trait Reference: Send + Sync {
     ///
     /// If it has no answer, or that could not be found.
     fn solve(&self, input: Source<'static, '_>) -> Result<Test, InputError>;
+
+    /// Like [`solve`](Self::solve), but slow work may be given up once it is unwanted.
+    ///
+    /// # Errors
+    ///
+    /// Those of `solve`, or any if it was given up.
+    fn solve_unless(
+        &self,
+        input: Bytes<'static>,
+        _is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Test, InputError> {
+        self.solve(Source::Bytes(input))
+    }
 
     /// A test for each of its cases, if a program must be given them one at a time.
     ///
@@ -100,8 +127,17 @@ pub trait Generator: Send + Sync {
     ///
     /// # Errors
     ///
-    /// If it could not be made.
-    fn generate(&self, index: u64) -> Result<(Vec<u8>, Coverage), InputError>;
+    /// If it could not be made, or was given up because it is unwanted.
+    fn generate(
+        &self,
+        index: u64,
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<(Bytes<'static>, Coverage), InputError>;
+
+    /// The command that prints the input with this index, if a program does.
+    fn command(&self, _index: u64) -> Option<CommandLine> {
+        None
+    }
 }
 
 /// What some generated inputs have put a program through, as far as their generator knows.

@@ -37,6 +37,15 @@ pub struct Job<'a> {
     pub stdin: &'a Bytes<'a>,
     /// The content of each [`Argument::File`], in order.
     pub files: &'a [&'a Bytes<'a>],
+    /// The number that takes the place of each [`SEED_MARK`](super::seed::SEED_MARK) in the arguments.
+    pub seed: Option<u32>,
+}
+
+impl<'a> Job<'a> {
+    /// A run that gets nothing but its input.
+    pub fn new(limits: Limits, stdin: &'a Bytes<'a>) -> Self {
+        Self { limits, stdin, files: &[], seed: None }
+    }
 }
 
 /// A finished run, whose output is mapped if it is long.

@@ -19,6 +19,7 @@ use rustix::process::{self, Pid, Resource, Rlimit};
 use super::monitor::{Child, Context, Monitor};
 use super::sandbox::Confinement;
 use super::scratch::RunFolder;
+use super::seed::with_seed;
 use super::wire::{self, Reply, Request, Setup};
 use super::{Error, descendants};
 
@@ -64,7 +65,7 @@ fn serve(command: &[OsString]) -> io::Result<()> {
     let signals = signal_socket()?;
     descendants::adopt_orphans();
     set_limit(Resource::Core, 0)?;
-    let confinement = setup.policy.map(|policy| Confinement::new(&policy, command)).transpose();
+    let confinement = setup.policy.map(|policy| Confinement::new(&policy)).transpose();
 
     let mut buffer = vec![0; 64 << 10];
     loop {
@@ -79,7 +80,8 @@ fn serve(command: &[OsString]) -> io::Result<()> {
             folder: &folder,
             confinement,
         };
-        match start(command, context, request) {
+        let seeded = request.seed.map(|seed| with_seed(command, seed));
+        match start(seeded.as_deref().unwrap_or(command), context, request) {
             Ok(child) => Monitor::new(context, request, child).run_to_end(&mut buffer)?,
             Err(error) => refuse(&runner_socket, &Reply::CannotStart(error.to_string()))?,
         }
@@ -102,7 +104,7 @@ fn start(command: &[OsString], context: Context<'_>, request: Request) -> io::Re
     let max_file_size = request.scratch_limit().saturating_add(1);
     let started = Instant::now();
     let pid = match context.confinement {
-        Some(confinement) => confinement.spawn(&streams, max_file_size)?,
+        Some(confinement) => confinement.spawn(command, &streams, max_file_size)?,
         None => spawn_unconfined(command, &streams)?,
     };
     Ok(Child { pid, started, stdout, stderr, _streams: streams })

@@ -33,6 +33,7 @@ mod run;
 mod runner;
 mod sandbox;
 mod scratch;
+pub(crate) mod seed;
 pub(crate) mod text;
 mod wire;
 

@@ -95,7 +95,8 @@ impl Runner {
         };
         let mut stdout = Vec::new();
         let mut connection = self.connect(is_unwanted)?;
-        let run = self.launch(&mut connection, limits, write_input, &mut stdout, is_unwanted)?;
+        let request = Request { limits, provided_bytes: 0, seed: None };
+        let run = self.launch(&mut connection, request, write_input, &mut stdout, is_unwanted)?;
         let run = self.finish(run, connection).map_err(Error::Launcher)?;
         Ok(Run { stdout, ..run })
     }
@@ -110,8 +111,8 @@ impl Runner {
         let files = self.hand_files(job.files, &connection.folder).map_err(Error::Launcher)?;
         let (write_input, mut stdout) =
             (|file: &File| overwrite(file, job.stdin), Spool::default());
-        let run =
-            self.launch(&mut connection, job.limits, write_input, &mut stdout, is_unwanted)?;
+        let request = Request { limits: job.limits, provided_bytes: 0, seed: job.seed };
+        let run = self.launch(&mut connection, request, write_input, &mut stdout, is_unwanted)?;
         let finish = || {
             let copies = files.iter().zip(job.files).chain([(&connection.input, &job.stdin)]);
             copies.filter(|(_, it)| it.len() > MAX_KEPT_LEN).try_for_each(|it| it.0.set_len(0))?;
@@ -150,7 +151,7 @@ impl Runner {
     fn launch(
         &self,
         connection: &mut Connection,
-        limits: Limits,
+        mut request: Request,
         write_input: impl FnOnce(&File) -> io::Result<()>,
         output: &mut dyn Write,
         is_unwanted: &dyn Fn() -> bool,
@@ -164,16 +165,16 @@ impl Runner {
                 Ok(scratch::size_on_disk(&file.metadata()?))
             }
         };
-        let request = Request { limits, provided_bytes: provide().map_err(Error::Launcher)? };
+        request.provided_bytes = provide().map_err(Error::Launcher)?;
         let Some(name) = files.and_then(|it| it.output.as_ref()) else {
             return connection.run_into(request, output, is_unwanted);
         };
         let mut run = connection.run_into(request, &mut io::sink(), is_unwanted)?;
         if let Some(file) = scratch::open_written(&scratch.join(name)) {
-            if file.metadata().map_err(Error::Launcher)?.len() > limits.output {
+            if file.metadata().map_err(Error::Launcher)?.len() > request.limits.output {
                 run.failure = Some(Verdict::OutputLimit);
             }
-            io::copy(&mut file.take(limits.output), output).map_err(Error::Launcher)?;
+            io::copy(&mut file.take(request.limits.output), output).map_err(Error::Launcher)?;
         }
         Ok(run)
     }

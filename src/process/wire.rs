@@ -36,6 +36,8 @@ pub struct Request {
     pub limits: Limits,
     /// The bytes that the runner has put in the scratch folder, which do not count as the program's.
     pub provided_bytes: u64,
+    /// The number that takes the place of each [`SEED_MARK`](super::seed::SEED_MARK) in the program's arguments.
+    pub seed: Option<u32>,
 }
 
 impl Request {

@@ -93,8 +93,8 @@ impl StressTest<'_> {
             if launch > 0 && budget.time.is_some_and(|time| start.elapsed() >= time) {
                 return Err(Error::STOPPED);
             }
-            let (input, coverage) = generator.generate(launch)?;
-            let test = self.problem.reference().solve(Source::Bytes(input.into()))?;
+            let (input, coverage) = generator.generate(launch, is_unwanted)?;
+            let test = self.problem.reference().solve(Source::Bytes(input))?;
             let outcome = self.subject.attempt(self.problem, &test, identity, is_unwanted)?;
             let outcome = outcome.map_continue(|searched| (coverage, searched));
             Ok(outcome.map_break(|failure| (coverage, Counterexample { test, failure })))

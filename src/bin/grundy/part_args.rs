@@ -28,6 +28,13 @@ pub struct ValidatorArgs {
     validators: Vec<ProgramArg>,
 }
 
+#[derive(clap::Args)]
+pub struct GeneratorArgs {
+    /// A program that prints an input; its seed takes the place of {seed}, or else comes last; may be repeated
+    #[arg(long = "generator", value_name = "PROGRAM", value_parser = program)]
+    generators: Vec<ProgramArg>,
+}
+
 /// A command line as one value. A bare vector would make its flag take several.
 #[derive(Clone)]
 struct ProgramArg(CommandLine);
@@ -39,6 +46,13 @@ fn program(text: &str) -> Result<ProgramArg, String> {
 impl ReferenceArg {
     pub fn command(&self) -> Option<CommandLine> {
         self.reference.clone().map(|program| program.0)
+    }
+}
+
+#[expect(dead_code, reason = "no command has the flag yet")]
+impl GeneratorArgs {
+    pub fn commands(&self) -> Vec<CommandLine> {
+        self.generators.iter().map(|program| program.0.clone()).collect()
     }
 }
 

@@ -17,9 +17,11 @@ use crate::game::statement::Measures;
 use crate::game::text::file_text;
 use crate::game::{Game, MAX_ITEMS, SuiteTest};
 use crate::games::recipe::{MIXED, Outcome, Recipe, RecipeError};
+use crate::input::Bytes;
 use crate::problem::{Coverage, Generator};
 use crate::support::memory::OutOfMemory;
 use crate::support::rng::Rng;
+use crate::support::workers::IsUnwanted;
 use crate::testset::Shard;
 
 const OPENING: u64 = 32;
@@ -190,14 +192,18 @@ impl Schedule {
 }
 
 impl Generator for Schedule {
-    fn generate(&self, launch: u64) -> Result<(Vec<u8>, Coverage), InputError> {
+    fn generate(
+        &self,
+        launch: u64,
+        _: IsUnwanted<'_>,
+    ) -> Result<(Bytes<'static>, Coverage), InputError> {
         let (numbers, spec, limits) = (self.input(launch)?, self.game.spec(), self.game.limits());
         let coverage = Coverage {
             cases: spec.cases(&numbers).count() as u64,
             largest: spec.cases(&numbers).map(limits.size.of).max().unwrap_or(0),
             reached: Measures::of(limits, spec.cases(&numbers)).reached(),
         };
-        Ok((file_text(spec, &numbers)?, coverage))
+        Ok((file_text(spec, &numbers)?.into(), coverage))
     }
 }
 

@@ -222,7 +222,7 @@ impl Search<'_> {
 
     /// The numbers of one of the generator's inputs.
     fn generated(&self, index: u64) -> Option<Vec<u32>> {
-        let (input, _) = self.trials.problem.generator()?.generate(index).ok()?;
+        let (input, _) = self.trials.problem.generator()?.generate(index, &|| false).ok()?;
         parse_cases(self.game, &input).ok()
     }
 

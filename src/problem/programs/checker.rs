@@ -58,7 +58,8 @@ impl Checker for Testlib {
         output: &Answer,
     ) -> Result<Comparison, InputError> {
         let Self(helper) = self;
-        let ended = helper.run(&[][..].into(), &[input, &output.spooled()?, &plain(answer)?])?;
+        let ended =
+            helper.run(&[][..].into(), &[input, &output.spooled()?, &plain(answer)?], &|| false)?;
         let (exit, stderr) = (ended.run.exit, &ended.run.stderr);
         let partial =
             || Ok(rejection(format!("only partial points: {}", helper.objection(&ended))));
@@ -99,7 +100,7 @@ impl Checker for Kattis {
         output: &Answer,
     ) -> Result<Comparison, InputError> {
         let Self(helper) = self;
-        let ended = helper.run(&output.spooled()?, &[input, &plain(answer)?])?;
+        let ended = helper.run(&output.spooled()?, &[input, &plain(answer)?], &|| false)?;
         match ended.run.exit {
             Exit::Status(KATTIS_RIGHT) => Ok(Comparison::default()),
             Exit::Status(KATTIS_WRONG) => Ok(rejection(helper.objection(&ended))),

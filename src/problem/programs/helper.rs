@@ -10,10 +10,14 @@ use super::message::telling_line;
 use crate::error::InputError;
 use crate::input::{Bytes, Name};
 use crate::process::{self, Argument, Captured, Job, Limits, Options, Program, Runner, Verdict};
+use crate::support::workers::IsUnwanted;
 
 /// A checker's or a validator's limits on a small test.
 pub const CHECK_LIMITS: Limits =
     Limits { cpu: Duration::from_secs(10), memory: 2 << 30, output: 64_000_000 };
+/// A reference may be a brute force, and what it or a generator prints may be very long.
+pub const PRINT_LIMITS: Limits =
+    Limits { cpu: Duration::from_secs(30), output: 2_000_000_000, ..CHECK_LIMITS };
 /// Each time that its files hold this many bytes, a helper gets one more second.
 const BYTES_PER_SECOND: u64 = 4_000_000;
 /// For each byte of its files, a helper may use and print this many more.
@@ -63,8 +67,13 @@ impl Helper {
     ///
     /// # Errors
     ///
-    /// If it cannot be run, or passes a limit.
-    pub fn run(&self, stdin: &Bytes<'_>, files: &[&Bytes<'_>]) -> Result<Captured, InputError> {
+    /// If it cannot be run, passes a limit, or becomes unwanted.
+    pub fn run(
+        &self,
+        stdin: &Bytes<'_>,
+        files: &[&Bytes<'_>],
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Captured, InputError> {
         let bytes = files.iter().chain([&stdin]).map(|file| file.len() as u64).sum::<u64>();
         let Limits { cpu, memory, output } = self.runner.limits();
         let limits = Limits {
@@ -72,8 +81,24 @@ impl Helper {
             memory: memory.saturating_add(bytes * BYTES_PER_BYTE),
             output: output.saturating_add(bytes * BYTES_PER_BYTE),
         };
-        let job = Job { limits, stdin, files };
-        let ended = self.runner.capture(job, &|| false).map_err(|error| self.error(error))?;
+        self.run_job(Job { files, ..Job::new(limits, stdin) }, is_unwanted)
+    }
+
+    /// Like [`run`](Self::run), with no input, and with this seed in its arguments.
+    pub fn run_seeded(
+        &self,
+        seed: u32,
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Captured, InputError> {
+        let nothing = [][..].into();
+        self.run_job(
+            Job { seed: Some(seed), ..Job::new(self.runner.limits(), &nothing) },
+            is_unwanted,
+        )
+    }
+
+    fn run_job(&self, job: Job<'_>, is_unwanted: IsUnwanted<'_>) -> Result<Captured, InputError> {
+        let ended = self.runner.capture(job, is_unwanted).map_err(|error| self.error(error))?;
         // What an exit status means is for each protocol to say.
         match ended.run.failure_reason() {
             Some(reason) if ended.run.failure != Some(Verdict::RuntimeError) => {

@@ -1,17 +1,13 @@
 //! A program that reads an input and prints its answer.
 
 use std::ffi::OsString;
-use std::time::Duration;
 
-use super::helper::{CHECK_LIMITS, Helper};
+use super::helper::{Helper, PRINT_LIMITS};
 use crate::error::InputError;
-use crate::input::Source;
+use crate::input::{Bytes, Source};
 use crate::problem::{Answer, Reference, Test};
 use crate::process::{self, Limits, Options};
-
-/// A reference may be a brute force, and its answer may be far longer than its input.
-const LIMITS: Limits =
-    Limits { cpu: Duration::from_secs(30), output: 2_000_000_000, ..CHECK_LIMITS };
+use crate::support::workers::IsUnwanted;
 
 /// A reference that is a program.
 #[derive(Debug)]
@@ -28,7 +24,7 @@ impl ProgramReference {
     ///
     /// If it cannot be built.
     pub fn new(command: &[OsString], options: &Options) -> Result<Self, process::Error> {
-        Self::within(command, options, LIMITS)
+        Self::within(command, options, PRINT_LIMITS)
     }
 
     /// Like [`new`](Self::new), with other limits for a small test.
@@ -50,8 +46,15 @@ impl ProgramReference {
 
 impl Reference for ProgramReference {
     fn solve(&self, input: Source<'static, '_>) -> Result<Test, InputError> {
-        let input = input.spooled()?;
-        let ended = self.helper.run(&input, &[])?;
+        self.solve_unless(input.spooled()?, &|| false)
+    }
+
+    fn solve_unless(
+        &self,
+        input: Bytes<'static>,
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Test, InputError> {
+        let ended = self.helper.run(&input, &[], is_unwanted)?;
         if ended.run.failure.is_some() {
             return Err(self.helper.failure(ended.run.exit, &ended));
         }

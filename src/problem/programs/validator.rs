@@ -11,6 +11,7 @@ use crate::error::InputError;
 use crate::input::Bytes;
 use crate::problem::{Validator, ValidatorSpec};
 use crate::process::{self, Argument, Exit, Limits, Options, find_executable};
+use crate::support::workers::IsUnwanted;
 
 /// The command of `checktestdata`, and that of its version in Python, which problemtools installs.
 const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
@@ -74,7 +75,15 @@ fn find_checktestdata(script: &Path) -> Result<OsString, process::Error> {
 
 impl Validator for ProgramValidator {
     fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError> {
-        let ended = self.helper.run(input, self.script.as_ref().as_slice())?;
+        self.validate_unless(input, &|| false)
+    }
+
+    fn validate_unless(
+        &self,
+        input: &Bytes<'static>,
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Vec<String>, InputError> {
+        let ended = self.helper.run(input, self.script.as_ref().as_slice(), is_unwanted)?;
         let exit = ended.run.exit;
         let objection = match exit {
             Exit::Status(42) => return Ok(Vec::new()),

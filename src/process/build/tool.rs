@@ -78,7 +78,8 @@ impl<'a> SourceFile<'a> {
     ) -> Result<(Run, Connection), Error> {
         command.own_files.extend(self.own_files());
         let mut connection = Connection::open(folder, &command, self.options.sandbox.as_ref())?;
-        let mut run = connection.run(Request { limits: LIMITS, provided_bytes: 0 }, &|| false)?;
+        let request = Request { limits: LIMITS, provided_bytes: 0, seed: None };
+        let mut run = connection.run(request, &|| false)?;
         // A tool that crashes may give no reason of its own.
         if run.stderr.is_empty() {
             run.stderr = run.exit.to_string().into();

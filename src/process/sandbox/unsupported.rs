@@ -19,11 +19,11 @@ pub fn check_support() -> Result<(), String> {
 pub enum Confinement {}
 
 impl Confinement {
-    pub fn new(_: &Policy, _: &[OsString]) -> io::Result<Self> {
+    pub fn new(_: &Policy) -> io::Result<Self> {
         Err(io::Error::other(REASON))
     }
 
-    pub fn spawn(&self, _: &[OwnedFd; 3], _: u64) -> io::Result<Pid> {
+    pub fn spawn(&self, _: &[OsString], _: &[OwnedFd; 3], _: u64) -> io::Result<Pid> {
         match *self {}
     }
 

@@ -33,7 +33,7 @@ pub fn check_support() -> Result<(), String> {
     }
 }
 
-/// Starts one command, any number of times, under one policy.
+/// Starts any number of programs under one policy.
 pub struct Confinement {
     spawner: Spawner,
     tmpfiles: Option<TmpfileServer>,
@@ -41,12 +41,12 @@ pub struct Confinement {
 
 impl Confinement {
     /// Restricts the calling process for good. It must have only one thread.
-    pub fn new(policy: &Policy, command: &[OsString]) -> io::Result<Self> {
+    pub fn new(policy: &Policy) -> io::Result<Self> {
         let abi = ruleset::kernel_abi();
         let ruleset = ruleset::create(policy)?;
         // Landlock confines signals only from Linux 6.12.
         let signal_filter = (abi < ABI::V6).then(SignalFilter::new).transpose()?;
-        let spawner = Spawner::new(command, ruleset, signal_filter)?;
+        let spawner = Spawner::new(ruleset, signal_filter)?;
         drop_capabilities()?;
         filters::install(abi)?;
         // The kernel refuses this if a container's runtime is already intercepting calls. That
@@ -55,10 +55,15 @@ impl Confinement {
         Ok(Self { spawner, tmpfiles })
     }
 
-    /// Starts the command in a new process group, with these standard streams. No file that it
+    /// Starts `command` in a new process group, with these standard streams. No file that it
     /// writes can grow beyond `max_file_size`.
-    pub fn spawn(&self, streams: &[OwnedFd; 3], max_file_size: u64) -> io::Result<Pid> {
-        self.spawner.spawn(streams, max_file_size)
+    pub fn spawn(
+        &self,
+        command: &[OsString],
+        streams: &[OwnedFd; 3],
+        max_file_size: u64,
+    ) -> io::Result<Pid> {
+        self.spawner.spawn(command, streams, max_file_size)
     }
 
     /// A descriptor that is readable while a program waits for [`Self::provide_tmpfile`].

@@ -23,7 +23,6 @@ const STACK_UNITS: usize = (64 << 10) / size_of::<u128>();
 
 /// Everything that a start needs, prepared in advance because the child must not allocate.
 pub struct Spawner {
-    args: CStringArray,
     env: CStringArray,
     ruleset: OwnedFd,
     signal_filter: Option<SignalFilter>,
@@ -33,6 +32,7 @@ pub struct Spawner {
 /// What the launcher shares with one child.
 struct Launch<'a> {
     spawner: &'a Spawner,
+    args: &'a CStringArray,
     streams: &'a [OwnedFd; 3],
     max_file_size: u64,
     signal_filter: Option<SignalFilter>,
@@ -41,12 +41,7 @@ struct Launch<'a> {
 }
 
 impl Spawner {
-    /// The first word of `command` is the path of an executable.
-    pub fn new(
-        command: &[OsString],
-        ruleset: OwnedFd,
-        signal_filter: Option<SignalFilter>,
-    ) -> io::Result<Self> {
+    pub fn new(ruleset: OwnedFd, signal_filter: Option<SignalFilter>) -> io::Result<Self> {
         // Landlock checks a file only when it is opened, so a descriptor that the user's shell
         // left open must not reach the program.
         let flags = libc::CLOSE_RANGE_CLOEXEC;
@@ -55,7 +50,6 @@ impl Spawner {
         let variables =
             env::vars_os().map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
         Ok(Self {
-            args: CStringArray::new(command.iter().map(|word| word.as_bytes().to_vec()))?,
             env: CStringArray::new(variables)?,
             ruleset,
             signal_filter,
@@ -63,10 +57,17 @@ impl Spawner {
         })
     }
 
-    pub fn spawn(&self, streams: &[OwnedFd; 3], max_file_size: u64) -> io::Result<Pid> {
+    /// The first word of `command` is the path of an executable.
+    pub fn spawn(
+        &self,
+        command: &[OsString],
+        streams: &[OwnedFd; 3],
+        max_file_size: u64,
+    ) -> io::Result<Pid> {
+        let args = &CStringArray::new(command.iter().map(|word| word.as_bytes().to_vec()))?;
         let signal_filter = self.signal_filter.clone();
         let mut launch =
-            Launch { spawner: self, streams, max_file_size, signal_filter, error: None };
+            Launch { spawner: self, args, streams, max_file_size, signal_filter, error: None };
         let mut stack = self.stack.borrow_mut();
         let stack_top = stack.as_mut_ptr_range().end.cast();
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
@@ -99,7 +100,7 @@ extern "C" fn run_child(launch: *mut c_void) -> c_int {
 impl Launch<'_> {
     /// Runs in the child, and makes only system calls.
     fn confine_and_exec(&mut self) -> io::Result<Infallible> {
-        let Spawner { args, env, ruleset, .. } = self.spawner;
+        let (Spawner { env, ruleset, .. }, args) = (self.spawner, self.args);
         process::setpgid(None, None)?;
         for (number, stream) in (0..).zip(self.streams) {
             // SAFETY: it takes no pointer, and changes only the child's own descriptor table.
