@@ -74,7 +74,7 @@ impl Shrinker for Sum {
         for at in (0..best.test.size()).rev() {
             let mut fewer = numbers(&best.test.input)?;
             fewer.remove(at);
-            if let Some(found) = trials.run(text(&fewer), &|| false)? {
+            if let Some(found) = trials.run(text(&fewer).into(), &|| false)? {
                 *best = found;
             }
         }
@@ -168,15 +168,17 @@ fn judge_uses_the_reference_and_the_checker() {
 #[test]
 fn stress_uses_the_generator_and_shrinks_within_the_validator() {
     let (folder, runner) = (TempDir::new().unwrap(), runner());
-    let (subject, workers) = (Subject::Program(&runner), Workers::all_cores());
-    let stress = StressTest { problem: &problem(), subject, workers };
-    let (tally, found) = stress.search(Budget { launches: Some(9), time: None }, |_| {}).unwrap();
-    assert_eq!(tally.launches, 3);
-    let reduced = stress.reduce(found.unwrap(), folder.path(), Duration::MAX, |_| {}).unwrap();
+    let (subject, workers) = (Subject::Program(&runner, &Limits::default()), &Workers::all_cores());
+    let stress = StressTest { problem: &problem(), validates: true, workers };
+    let (mut findings, _) =
+        stress.search(&[subject], Budget { launches: Some(9), time: None }, |_| {});
+    assert_eq!(findings[0].tally.launches, 3);
+    let found = findings.remove(0).counterexample.unwrap();
+    let reduced = stress.reduce(subject, found, folder.path(), Duration::MAX, |_| {}).unwrap();
     assert_eq!(reduced.ending, Ending::Finished);
     let saved = reduced.saved.unwrap();
     assert_eq!(
-        [saved.input, saved.answers].map(|it| fs::read_to_string(it).unwrap()),
+        [saved.input, saved.answers.unwrap()].map(|it| fs::read_to_string(it).unwrap()),
         ["1 17\n", "18\n"]
     );
 }

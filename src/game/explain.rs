@@ -12,6 +12,15 @@ pub trait Explain {
     ///
     /// If memory runs out.
     fn explain(&self, case: &[u32], value: Nimber) -> Result<Explanation, OutOfMemory>;
+
+    /// What tells most about a large case beyond its header, in a few words such as `depth 7`.
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out.
+    fn describe(&self, _case: &[u32]) -> Result<Option<String>, OutOfMemory> {
+        Ok(None)
+    }
 }
 
 /// Why a case has its value, and how it is won.

@@ -45,6 +45,13 @@ pub fn is_marker(name: &Name) -> bool {
     FORMATS.iter().flat_map(|(markers, _)| *markers).any(|marker| marker.as_bytes() == file)
 }
 
+/// The markers in the folders on disk that `path` lies in.
+pub fn markers_above(path: &Path) -> Vec<Name> {
+    let markers = || FORMATS.iter().flat_map(|(markers, _)| *markers);
+    let paths = path.ancestors().skip(1).flat_map(|folder| markers().map(|it| folder.join(it)));
+    paths.filter(|path| path.is_file()).map(|path| Name::from(&*path)).collect()
+}
+
 /// Reads the packages that these markers of `tests` belong to, one at a time. A marker that is no
 /// package's gives nothing, and neither does one inside another package.
 ///

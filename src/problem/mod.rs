@@ -20,10 +20,17 @@ mod judgement;
 mod parts;
 #[cfg(unix)]
 mod programs;
+#[cfg(unix)]
+mod resample;
 mod setup;
+#[cfg(unix)]
+mod shrinker;
 mod spec;
 #[cfg(unix)]
+mod subject;
+#[cfg(unix)]
 mod trials;
+mod unanswered;
 mod winners;
 
 use std::fmt;
@@ -35,14 +42,20 @@ pub use checkers::WordChecker;
 pub use games::summary::{CaseValue, CaseValues, GameFacts, Inputs, Queued, Summary};
 #[cfg(unix)]
 pub use judgement::{Error, Judgement};
+#[cfg(unix)]
+pub(crate) use parts::count_words;
 pub use parts::{Checker, Coverage, Evidence, Generator, Reference, Test, Validator};
 #[cfg(unix)]
 pub use programs::{ProgramGenerators, ProgramReference};
 pub(crate) use setup::unreadable_answer;
 pub use setup::{AnswerSource, NoReference, Setup};
+#[cfg(unix)]
+pub use shrinker::TextShrinker;
 pub use spec::{CheckerSpec, CommandLine, ValidatorSpec, parse_command};
 #[cfg(unix)]
-pub use trials::{Counterexample, Failure, Shrinker, Subject, Trials};
+pub use subject::{Counterexample, Failure, RunLimits, Subject};
+#[cfg(unix)]
+pub use trials::{Shrinker, Timing, Trials};
 
 use games::GameParts;
 
@@ -57,6 +70,7 @@ pub struct Problem {
     shrinker: Option<Arc<dyn Shrinker>>,
     /// The built-in games, if they are its reference. They validate an input as they solve it.
     games: Option<Arc<GameParts>>,
+    has_answers: bool,
 }
 
 impl Problem {
@@ -70,6 +84,7 @@ impl Problem {
             #[cfg(unix)]
             shrinker: None,
             games: None,
+            has_answers: true,
         }
     }
 
@@ -120,10 +135,20 @@ impl Problem {
         self.generator.as_deref()
     }
 
-    /// Its shrinker, if it has one.
+    /// Its shrinker. Without one of its own, its inputs are shrunk as text if it has a validator, and
+    /// can otherwise only be drawn anew.
     #[cfg(unix)]
-    pub fn shrinker(&self) -> Option<&dyn Shrinker> {
-        self.shrinker.as_deref()
+    pub fn shrinker(&self) -> &dyn Shrinker {
+        match (&self.shrinker, self.validator()) {
+            (Some(own), _) => &**own,
+            (None, Some(_)) => &TextShrinker,
+            (None, None) => &resample::Resampler,
+        }
+    }
+
+    /// Whether its reference gives real answers: see [`without_answers`](Self::without_answers).
+    pub fn has_answers(&self) -> bool {
+        self.has_answers
     }
 
     /// Its validator, if it has one.

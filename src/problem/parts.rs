@@ -22,10 +22,17 @@ pub struct Test {
 impl Test {
     /// How many numbers or other words its input has. A game's count of cases is left out.
     pub fn size(&self) -> usize {
-        let words = self.input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
         let has_count = self.game.is_some_and(|game| game.spec().case_count == CaseCount::Required);
-        words.count() - usize::from(has_count)
+        count_words(&self.input) - usize::from(has_count)
     }
+}
+
+pub(crate) fn count_words(text: &[u8]) -> usize {
+    let starts_with_word = text.first().is_some_and(|it| !it.is_ascii_whitespace());
+    let pairs = text.iter().zip(text.iter().skip(1));
+    let starts =
+        pairs.filter(|(before, it)| before.is_ascii_whitespace() & !it.is_ascii_whitespace());
+    usize::from(starts_with_word) + starts.count()
 }
 
 /// Tells whether an input is legal.

@@ -1,20 +1,15 @@
-//! What is put to the test, how it fails, and the runs that a shrinker makes of it.
+//! The runs that a shrinker makes of its candidates.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Error, Judgement, Problem, Test};
-use crate::error::InputError;
-use crate::game::Method;
-use crate::game::text::parse_cases;
-use crate::games::cross_check::{Agreement, cross_check};
-use crate::games::with_solver;
-use crate::input::Source;
-use crate::process::{self, Limits, Runner, Verdict};
+use super::{Counterexample, Error, Problem, Subject, Test};
+use crate::input::Bytes;
+use crate::process::{self, Limits, Verdict};
 use crate::support::workers::{IsUnwanted, Workers};
 
 /// Cuts a failing input down.
@@ -33,96 +28,6 @@ pub trait Shrinker: Send + Sync {
     ) -> Result<(), Error>;
 }
 
-/// What is put to the test.
-#[derive(Clone, Copy, Debug)]
-pub enum Subject<'a> {
-    /// A program.
-    Program(&'a Runner),
-    /// The engine itself, whose methods must agree on every case of a game's test.
-    Engine,
-}
-
-/// A test that a subject fails.
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    /// The test.
-    pub test: Test,
-    /// What went wrong.
-    pub failure: Failure,
-}
-
-/// How a subject has failed a test.
-#[derive(Clone, Debug)]
-pub enum Failure {
-    /// The program got a verdict other than `AC`.
-    Program(Box<Judgement>),
-    /// The engine contradicts itself, which is a bug in this crate.
-    Engine {
-        /// The case, from 1.
-        case: u64,
-        /// What contradicts what.
-        reason: String,
-    },
-}
-
-impl Failure {
-    /// Its verdict. A contradiction is a wrong answer.
-    pub fn verdict(&self) -> Verdict {
-        self.judgement().map_or(Verdict::WrongAnswer, |judgement| judgement.verdict)
-    }
-
-    /// The program's judgement, if it is a program that failed.
-    pub fn judgement(&self) -> Option<&Judgement> {
-        match self {
-            Self::Program(judgement) => Some(judgement),
-            Self::Engine { .. } => None,
-        }
-    }
-}
-
-impl Subject<'_> {
-    /// Tries the subject on a test. It breaks with the failure, or continues with the number of
-    /// cases that the engine's check has held to the raw rules.
-    ///
-    /// A program gets the limits that `adjust` makes of its runner's.
-    pub(crate) fn attempt(
-        self,
-        problem: &Problem,
-        test: &Test,
-        adjust: impl FnOnce(Limits) -> Limits,
-        is_unwanted: IsUnwanted<'_>,
-    ) -> Result<ControlFlow<Failure, u64>, Error> {
-        match self {
-            _ if process::is_interrupted() => Err(Error::STOPPED),
-            Self::Engine => Ok(check_engine(test)?),
-            Self::Program(runner) => {
-                let judgement =
-                    problem.judge(test, runner, adjust(runner.limits()), is_unwanted)?;
-                Ok(match judgement.verdict {
-                    Verdict::Accepted => ControlFlow::Continue(0),
-                    _ => ControlFlow::Break(Failure::Program(Box::new(judgement))),
-                })
-            }
-        }
-    }
-}
-
-fn check_engine(test: &Test) -> Result<ControlFlow<Failure, u64>, InputError> {
-    let Some(game) = test.game else { return Ok(ControlFlow::Continue(0)) };
-    let (numbers, mut searched) = (parse_cases(game, &test.input)?, 0);
-    for (case, numbers) in (1..).zip(game.spec().cases(&numbers)) {
-        let value = with_solver(game, |solver| solver.solve(numbers, Method::Fast))?;
-        match cross_check(game, numbers, value)? {
-            Agreement::Contradiction(reason) => {
-                return Ok(ControlFlow::Break(Failure::Engine { case, reason }));
-            }
-            Agreement::RawRules => searched += 1,
-            Agreement::Editorial | Agreement::Unchecked => {}
-        }
-    }
-    Ok(ControlFlow::Continue(searched))
-}
-
 /// Tries a shrinker's candidates. It passes only those that are legal and keep the verdict, so no
 /// shrinker can report any other.
 #[derive(Debug)]
@@ -131,23 +36,60 @@ pub struct Trials<'a> {
     pub problem: &'a Problem,
     /// The threads to try candidates on.
     pub workers: &'a Workers,
+    /// When they end, if ever.
+    pub deadline: Option<Instant>,
+    /// A lower limit on the CPU time, in place of the subject's own.
+    pub time_limit: Option<Duration>,
     subject: Subject<'a>,
     verdict: Verdict,
-    deadline: Option<Instant>,
+    /// The validator's objections to the first input, without their numbers.
+    tolerated: Vec<String>,
+    notes: Mutex<Notes>,
+}
+
+#[derive(Debug, Default)]
+struct Notes {
     /// The hashes of the inputs that have been tried in vain.
-    tried: Mutex<HashSet<u64>>,
+    tried: HashSet<u64>,
+    /// For each power of two, the slowest pass on an input of about that size.
+    timings: BTreeMap<u32, Timing>,
+}
+
+/// How long a program has taken on an input that it passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timing {
+    /// The input's [size](Test::size).
+    pub size: usize,
+    /// The program's CPU time.
+    pub cpu: Duration,
 }
 
 impl<'a> Trials<'a> {
-    /// Trials for inputs on which `subject` gets `verdict`. They end at the deadline, if there is one.
+    /// Trials for inputs on which `subject` gets `verdict`, with no deadline.
     pub fn new(
         problem: &'a Problem,
         workers: &'a Workers,
         subject: Subject<'a>,
         verdict: Verdict,
-        deadline: Option<Instant>,
     ) -> Self {
-        Self { problem, workers, subject, verdict, deadline, tried: Mutex::default() }
+        let (tolerated, notes) = Default::default();
+        Self {
+            problem,
+            workers,
+            deadline: None,
+            time_limit: None,
+            subject,
+            verdict,
+            tolerated,
+            notes,
+        }
+    }
+
+    /// Lets candidates be illegal in the ways that these objections name. A user's test of a game
+    /// may be far past the statement's limits, and no one cut could bring it within them.
+    #[must_use]
+    pub fn tolerating(self, objections: &[String]) -> Self {
+        Self { tolerated: objections.iter().map(|it| without_numbers(it)).collect(), ..self }
     }
 
     /// Checks that there is time for more.
@@ -166,51 +108,93 @@ impl<'a> Trials<'a> {
     /// If the subject cannot be run, or a [stop](Error::is_stop).
     pub fn run(
         &self,
-        input: Vec<u8>,
+        input: Bytes<'static>,
         is_unwanted: IsUnwanted<'_>,
     ) -> Result<Option<Counterexample>, Error> {
         self.check_time()?;
         let hash = xxh3_64(&input);
-        if self.tried().contains(&hash) {
+        if self.notes().tried.contains(&hash) {
             return Ok(None);
         }
-        let limits = |usual| with_margin(usual, self.verdict);
         let must_stop = || is_unwanted() || self.is_over();
-        if let Some(test) = self.legal_test(input)
-            && let ControlFlow::Break(failure) =
-                self.subject.attempt(self.problem, &test, limits, &must_stop)?
-            && failure.verdict() == self.verdict
-        {
-            return Ok(Some(Counterexample { test, failure }));
+        let test = self.legal_test(input, &must_stop);
+        let found = test.map(|test| self.attempt(test, &must_stop)).transpose()?.flatten();
+        if found.is_none() {
+            // A part that was called off has said nothing about the input.
+            if must_stop() {
+                return Err(Error::STOPPED);
+            }
+            self.notes().tried.insert(hash);
         }
-        self.tried().insert(hash);
+        Ok(found)
+    }
+
+    /// The slowest passes at each size, if the verdict is `TLE`.
+    pub fn timings(&self) -> Vec<Timing> {
+        self.notes().timings.values().copied().collect()
+    }
+
+    /// A validator or a reference that fails on a candidate may only have been misled by it, and so
+    /// the candidate is dropped.
+    fn legal_test(&self, input: Bytes<'static>, must_stop: IsUnwanted<'_>) -> Option<Test> {
+        if let Some(validator) = self.problem.validator() {
+            let objections = validator.validate_unless(&input, must_stop).ok()?;
+            objections
+                .iter()
+                .all(|it| self.tolerated.contains(&without_numbers(it)))
+                .then_some(())?;
+        }
+        self.problem.reference.solve_unless(input, must_stop).ok()
+    }
+
+    fn attempt(
+        &self,
+        test: Test,
+        must_stop: IsUnwanted<'_>,
+    ) -> Result<Option<Counterexample>, Error> {
+        match self.subject.attempt(self.problem, &test, |usual| self.limits(usual), must_stop) {
+            Ok(ControlFlow::Break(failure)) if failure.verdict() == self.verdict => {
+                return Ok(Some(Counterexample { test, failure, generated_at: None }));
+            }
+            Ok(ControlFlow::Continue(pass)) if self.verdict == Verdict::TimeLimit => {
+                self.note(Timing { size: test.size(), cpu: pass.cpu });
+            }
+            Ok(_) => {}
+            // The checker has failed on it. With a game, the engine would have, which must be told.
+            Err(Error::Input(_)) if test.game.is_none() => {}
+            Err(error) => return Err(error),
+        }
         Ok(None)
     }
 
-    fn legal_test(&self, input: Vec<u8>) -> Option<Test> {
-        let input = input.into();
-        if let Some(validator) = self.problem.validator() {
-            validator.validate(&input).ok().filter(Vec::is_empty)?;
+    /// Time and memory vary between runs, so a test that only just passed their limit would not fail
+    /// again when it is replayed. A candidate must pass it by a margin.
+    fn limits(&self, usual: Limits) -> Limits {
+        let (cpu, memory) = (usual.cpu, usual.memory);
+        match self.verdict {
+            Verdict::TimeLimit => {
+                Limits { cpu: self.time_limit.unwrap_or(cpu.saturating_add(cpu / 4)), ..usual }
+            }
+            Verdict::MemoryLimit => Limits { memory: memory.saturating_add(memory / 16), ..usual },
+            _ => usual,
         }
-        self.problem.reference.solve(Source::Bytes(input)).ok()
+    }
+
+    fn note(&self, timing: Timing) {
+        let timings = &mut self.notes().timings;
+        let slowest = timings.entry(timing.size.max(1).ilog2()).or_insert(timing);
+        *slowest = std::cmp::max_by_key(*slowest, timing, |it| it.cpu);
     }
 
     fn is_over(&self) -> bool {
         process::is_interrupted() || self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
-    fn tried(&self) -> MutexGuard<'_, HashSet<u64>> {
-        self.tried.lock().unwrap_or_else(PoisonError::into_inner)
+    fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Time and memory vary between runs, so a test that only just passed their limit would not fail
-/// again when it is replayed.
-fn with_margin(limits: Limits, verdict: Verdict) -> Limits {
-    let Limits { cpu, memory, .. } = limits;
-    match verdict {
-        Verdict::TimeLimit => Limits { cpu: cpu.saturating_add(cpu / 4), ..limits },
-        Verdict::MemoryLimit => Limits { memory: memory.saturating_add(memory / 16), ..limits },
-        _ => limits,
-    }
+fn without_numbers(objection: &str) -> String {
+    objection.replace(|it: char| it.is_ascii_digit(), "")
 }

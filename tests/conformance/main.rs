@@ -131,16 +131,16 @@ fn each_suite_passes_strict_verification_and_reaches_every_bound() {
 #[cfg(unix)]
 fn the_self_check_finds_no_contradiction() {
     use grundy::internal::problem::{GameParts, Schedule, SearchSpace, Subject};
-    use grundy::internal::stress::{Budget, StressTest};
+    use grundy::internal::stress::{Budget, Finding, StressTest};
 
     for game in games() {
         let schedule = Schedule::new(game, SearchSpace::new(4)).unwrap();
         let problem = GameParts::new(Options::new(&[game]), Workers::core_count()).into_problem();
         let problem = &problem.with_generator(std::sync::Arc::new(schedule));
-        let stress =
-            StressTest { problem, subject: Subject::Engine, workers: Workers::all_cores() };
-        let (tally, find) =
-            stress.search(Budget { launches: Some(60), time: None }, |_| {}).unwrap();
-        assert!(find.is_none() && tally.searched > 0, "{game:?}");
+        let stress = StressTest { problem, validates: true, workers: &Workers::all_cores() };
+        let budget = Budget { launches: Some(60), time: None };
+        let (findings, halt) = stress.search(&[Subject::Engine], budget, |_| {});
+        let Finding { tally, counterexample } = &findings[0];
+        assert!(halt.is_none() && counterexample.is_none() && tally.searched > 0, "{game:?}");
     }
 }

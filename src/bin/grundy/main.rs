@@ -7,6 +7,8 @@ mod part_args;
 #[cfg(unix)]
 mod program_args;
 mod progress;
+#[cfg(unix)]
+mod shell;
 mod signals;
 mod status;
 mod style;

@@ -62,7 +62,11 @@ pub struct TestSetArgs {
 
 impl TestSetArgs {
     pub fn to_test_set(&self, paths: &[PathBuf], games: &[&'static dyn Game]) -> TestSet {
-        TestSet::new(paths).games(games).patterns(self.patterns.clone()).shard(self.shard())
+        TestSet::new(paths).games(games).patterns(self.patterns()).shard(self.shard())
+    }
+
+    pub fn patterns(&self) -> Vec<Pattern> {
+        self.patterns.clone()
     }
 
     pub fn shard(&self) -> Shard {

@@ -17,8 +17,8 @@ pub struct ReferenceArg {
 #[derive(clap::Args)]
 pub struct CheckerArg {
     /// tokens, ignore-case, exact, float:1e-6, a testlib PROGRAM, or kattis:PROGRAM [default: tokens]
-    #[arg(long, value_name = "CHECKER")]
-    pub checker: Option<CheckerSpec>,
+    #[arg(long, value_name = "CHECKER", value_parser = checker)]
+    checker: Option<Typed<CheckerSpec>>,
 }
 
 #[derive(clap::Args)]
@@ -35,21 +35,42 @@ pub struct GeneratorArgs {
     generators: Vec<ProgramArg>,
 }
 
-/// A command line as one value. A bare vector would make its flag take several.
+/// A flag's value, with the text that it was read from.
 #[derive(Clone)]
-struct ProgramArg(CommandLine);
+struct Typed<T>(T, String);
+
+type ProgramArg = Typed<CommandLine>;
 
 fn program(text: &str) -> Result<ProgramArg, String> {
-    parse_command(text).map(ProgramArg)
+    Ok(Typed(parse_command(text)?, text.into()))
+}
+
+fn checker(text: &str) -> Result<Typed<CheckerSpec>, String> {
+    Ok(Typed(text.parse()?, text.into()))
 }
 
 impl ReferenceArg {
     pub fn command(&self) -> Option<CommandLine> {
         self.reference.clone().map(|program| program.0)
     }
+
+    /// The flag as it was given, to be given again.
+    pub fn flag(&self) -> Option<String> {
+        self.reference.as_ref().map(|Typed(_, text)| format!("--reference={text}"))
+    }
 }
 
-#[expect(dead_code, reason = "no command has the flag yet")]
+impl CheckerArg {
+    pub fn spec(&self) -> Option<CheckerSpec> {
+        self.checker.clone().map(|checker| checker.0)
+    }
+
+    /// The flag as it was given, to be given again.
+    pub fn flag(&self) -> Option<String> {
+        self.checker.as_ref().map(|Typed(_, text)| format!("--checker={text}"))
+    }
+}
+
 impl GeneratorArgs {
     pub fn commands(&self) -> Vec<CommandLine> {
         self.generators.iter().map(|program| program.0.clone()).collect()
@@ -58,7 +79,7 @@ impl GeneratorArgs {
 
 impl ValidatorArgs {
     pub fn specs(&self) -> Vec<ValidatorSpec> {
-        let spec = |ProgramArg(command): &ProgramArg| match &command[..] {
+        let spec = |Typed(command, _): &ProgramArg| match &command[..] {
             [file] if file.as_encoded_bytes().ends_with(b".ctd") => {
                 ValidatorSpec::Checktestdata(file.into())
             }

@@ -5,17 +5,17 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow, ensure};
 use bytesize::ByteSize;
-use grundy::game::Game;
+use grundy::Name;
 use grundy::internal::batch::TestLimits;
-use grundy::internal::judge::LimitRules;
+use grundy::internal::judge::{Entrant, LimitRules};
 use grundy::internal::problem;
-use grundy::internal::process::{self, Options, Program, Runner, Sandbox};
+use grundy::internal::process::{self, Options, Sandbox};
 use grundy::throughput;
 
 use crate::commands::judge::failure::DENIAL_ADVICE;
-use crate::signals;
+use crate::{shell, signals, status};
 
 /// How many times slower a sanitized program may be before the default time limit ends it.
 const SANITIZER_SLOWDOWN: u32 = 3;
@@ -74,20 +74,6 @@ impl ProgramArgs {
         options
     }
 
-    /// Builds the program if it is a source file. From here on, Ctrl-C lets the command finish.
-    ///
-    /// Its default time limit is that of `game`.
-    pub fn runner(
-        &self,
-        program: &[OsString],
-        game: Option<&dyn Game>,
-        hidden: impl FnOnce() -> Vec<PathBuf>,
-    ) -> Result<Runner, process::Error> {
-        signals::interrupt_on_signal();
-        let program = Program::prepare_with(program, self.apply_to(self.sandbox.options(hidden)?))?;
-        Runner::new(program, self.limit_rules().limits(TestLimits::default(), game, 0))
-    }
-
     /// The flags that were given, to be given again.
     pub fn flags(&self) -> impl Iterator<Item = OsString> {
         let time = |time| humantime::format_duration(time).to_string().replace(' ', "");
@@ -99,9 +85,7 @@ impl ProgramArgs {
             self.file_io.as_ref().map(|name| format!("--file-io={name}")),
             self.sandbox.no_sandbox.then(|| "--no-sandbox".into()),
         ];
-        let writable = self.sandbox.allow_write.iter();
-        let writable =
-            writable.map(|it| OsString::from_iter(["--allow-write=".as_ref(), it.as_os_str()]));
+        let writable = self.sandbox.allow_write.iter().map(|it| shell::flag("allow-write", it));
         flags.into_iter().flatten().map(OsString::from).chain(writable)
     }
 }
@@ -126,6 +110,20 @@ impl SandboxArgs {
         let sandbox = (!is_off).then(|| Sandbox::new(&hidden(), &self.allow_write));
         Ok(Options::new(sandbox.transpose()?))
     }
+}
+
+/// Every program below these folders.
+pub fn entrants_in(folders: &[PathBuf]) -> anyhow::Result<Vec<Entrant>> {
+    let mut entrants = Vec::new();
+    for folder in folders {
+        let name = Name::from(&**folder);
+        let (found, others) =
+            Entrant::all_in(folder).with_context(|| format!("cannot list {name}"))?;
+        ensure!(!found.is_empty(), "there is no source file or executable in {name}");
+        status::note_files("passed over, as no program of a known language", &others);
+        entrants.extend(found);
+    }
+    Ok(entrants)
 }
 
 /// Adds the flag that helps to an error that comes from the sandbox.

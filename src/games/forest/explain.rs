@@ -36,6 +36,16 @@ impl Explain for ForestGame {
             drawing: diagram.as_ref().map(Diagram::to_svg),
         })
     }
+
+    fn describe(&self, case: &[u32]) -> Result<Option<String>, OutOfMemory> {
+        let (mut analysis, mut depths) = (Analysis::default(), Vec::<u32>::new());
+        analysis.analyse(Forest::from_case(case))?;
+        depths.try_reserve(analysis.vertices().len())?;
+        for vertex in analysis.vertices() {
+            depths.push(vertex.parent.map_or(0, |parent| depths[parent as usize] + 1));
+        }
+        Ok(Some(format!("depth {}", depths.into_iter().max().unwrap_or(0))))
+    }
 }
 
 struct Tree {

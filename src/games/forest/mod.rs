@@ -14,7 +14,7 @@ mod recurrence;
 mod shrink;
 mod statement;
 mod trie;
-mod union_find;
+pub(crate) mod union_find;
 
 use analysis::{Analysis, Vertex};
 pub use case::Forest;

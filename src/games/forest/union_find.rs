@@ -43,8 +43,8 @@ impl UnionFind {
         Some(self.size(larger))
     }
 
-    /// The index of the root of a label's set.
-    fn find(&self, label: u32) -> usize {
+    /// The index of the root of a label's set, which is no more than the largest label.
+    pub fn find(&self, label: u32) -> usize {
         let mut index = match &self.sparse_labels {
             Some(labels) => labels.partition_point(|&other| other < label),
             None => label as usize,

@@ -22,6 +22,8 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 pub use schedule::{Schedule, SearchSpace};
+#[cfg(unix)]
+pub use shrink::CaseShrinker;
 
 use super::Problem;
 use crate::engine::{Engine, Options};
@@ -69,7 +71,7 @@ impl Problem {
     pub(crate) fn of_games(games: Arc<GameParts>) -> Self {
         let problem = Self { games: Some(games.clone()), ..Self::new(games) };
         #[cfg(unix)]
-        let problem = problem.with_shrinker(Arc::new(shrink::CaseShrinker));
+        let problem = problem.with_shrinker(Arc::new(CaseShrinker { game: None }));
         problem
     }
 }

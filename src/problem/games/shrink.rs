@@ -31,7 +31,11 @@ const STILL_LARGE: usize = 100;
 const FRESH_INPUTS: u64 = 256;
 
 /// The shrinker of the built-in games, which uses each game's own cuts.
-pub struct CaseShrinker;
+#[derive(Clone, Copy, Debug)]
+pub struct CaseShrinker {
+    /// The game of tests that name none, because another reference has solved them.
+    pub game: Option<&'static dyn Game>,
+}
 
 impl Shrinker for CaseShrinker {
     fn shrink(
@@ -40,7 +44,7 @@ impl Shrinker for CaseShrinker {
         trials: &Trials<'_>,
         progress: &mut dyn FnMut(&Test),
     ) -> Result<(), Error> {
-        let Some(game) = best.test.game else { return Ok(()) };
+        let Some(game) = best.test.game.or(self.game) else { return Ok(()) };
         let numbers = parse_cases(game, &best.test.input).map_err(InputError::from)?;
         let start = Step { core: numbers.clone(), numbers, found: best.clone() };
         let mut search =
@@ -185,8 +189,12 @@ impl Search<'_> {
         match pass {
             Pass::DropCases => {
                 // A run that hangs takes long, so a single case is tried before any halving.
-                let singles: Vec<_> =
-                    cases.iter().take(FEW_CASES).map(|case| case.to_vec()).collect();
+                let late = self
+                    .current
+                    .wrong_case()
+                    .and_then(|(it, _)| cases.get(it).filter(|_| it >= FEW_CASES));
+                let singles = late.into_iter().chain(cases.iter().take(FEW_CASES));
+                let singles: Vec<_> = singles.map(|case| case.to_vec()).collect();
                 let without = shrinking_ranges(cases.len()).map(move |Range { start, end }| {
                     [&cases[..start], &cases[end..]].concat().concat()
                 });
@@ -250,7 +258,7 @@ impl Search<'_> {
                 continue;
             }
             let input = file_text(self.game.spec(), &numbers).map_err(InputError::from)?;
-            if let Some(found) = self.trials.run(input, is_unwanted)? {
+            if let Some(found) = self.trials.run(input.into(), is_unwanted)? {
                 let core = if self.goal == Goal::Whole { numbers.clone() } else { change.core };
                 return Ok(ControlFlow::Break(Step { core, numbers, found }));
             }

@@ -2,7 +2,7 @@
 
 pub mod failure;
 mod judging;
-mod lines;
+pub mod lines;
 mod report;
 mod summary;
 mod table;
@@ -10,8 +10,7 @@ mod table;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
-use grundy::Name;
+use anyhow::bail;
 use grundy::internal::batch::{Batch, Overrides, Purpose};
 use grundy::internal::is_self_extracting;
 use grundy::internal::judge::Entrant;
@@ -84,7 +83,7 @@ impl Args {
         let overrides = &Overrides {
             whole_files: self.whole_files,
             reference: self.reference.command(),
-            checker: self.checker.checker.clone(),
+            checker: self.checker.spec(),
             ..Overrides::new(self.game.games())
         };
         let set = &self.tests.to_test_set(&self.paths, &overrides.games);
@@ -127,14 +126,7 @@ impl Args {
             true => self.take_programs().iter().map(|path| Entrant::at(path)).collect(),
             false => vec![Entrant::of_command(self.program.clone())],
         };
-        for folder in &self.programs {
-            let name = Name::from(&**folder);
-            let (found, others) =
-                Entrant::all_in(folder).with_context(|| format!("cannot list {name}"))?;
-            ensure!(!found.is_empty(), "there is no source file or executable in {name}");
-            status::note_files("passed over, as no program of a known language", &others);
-            entrants.extend(found);
-        }
+        entrants.extend(program_args::entrants_in(&self.programs)?);
         Ok(entrants)
     }
 

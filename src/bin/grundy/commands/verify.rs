@@ -140,7 +140,7 @@ impl Args {
             method: self.engine.options().method,
             is_strict: self.strict,
             reference: self.reference.command(),
-            checker: self.checker.checker.clone(),
+            checker: self.checker.spec(),
             validators: self.validators.specs(),
             ..grundy::internal::batch::Overrides::new(self.engine.game.games())
         }

@@ -17,6 +17,8 @@ const HEAD_LINES: usize = 20;
 const TAIL_LINES: usize = 10;
 /// The longest cycle of lines that is folded, as in a stack trace of mutual recursion.
 const MAX_CYCLE_LINES: usize = 8;
+/// How many lines of a compiler's messages are shown, among many programs.
+const MAX_COMPILER_LINES: usize = 5;
 
 pub fn styled(verdict: Verdict) -> impl Display {
     match verdict {
@@ -83,6 +85,11 @@ pub fn advice(hint: &Hint) -> String {
             "the program uses %I64d, which is a 64-bit format only on Windows; write %lld".into()
         }
     }
+}
+
+/// The first of a compiler's messages, each indented on a new line.
+pub fn compiler_excerpt(messages: &[u8]) -> String {
+    process::shown(messages).lines().take(MAX_COMPILER_LINES).flat_map(|it| ["\n  ", it]).collect()
 }
 
 /// The telling parts of what a program printed on standard error, if it printed anything.

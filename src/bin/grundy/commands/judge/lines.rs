@@ -81,3 +81,8 @@ pub fn record(test: &Name, judgement: &Judgement) -> serde_json::Value {
     }
     record
 }
+
+pub fn compile_error_record(messages: &[u8]) -> serde_json::Value {
+    let stderr = String::from_utf8_lossy(messages);
+    json!({ "verdict": "CE", "reason": "it does not compile", "stderr": stderr })
+}

@@ -11,11 +11,8 @@ use serde_json::{Value, json};
 
 use super::lines::{self, Notes};
 use super::summary::Summary;
-use super::table;
+use super::{failure, table};
 use crate::status;
-
-/// How many lines of a compiler's messages are shown, among many programs.
-const MAX_COMPILER_LINES: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -117,14 +114,9 @@ impl Report {
         messages: &[u8],
     ) -> io::Result<()> {
         if self.format == Format::Jsonl {
-            let stderr = String::from_utf8_lossy(messages);
-            let record =
-                json!({ "verdict": "CE", "reason": "it does not compile", "stderr": stderr });
-            return self.record(package, Some(program), record);
+            return self.record(package, Some(program), lines::compile_error_record(messages));
         }
-        let messages = process::shown(messages);
-        let start: String =
-            messages.lines().take(MAX_COMPILER_LINES).flat_map(|it| ["\n  ", it]).collect();
+        let start = failure::compiler_excerpt(messages);
         status::print_note(format_args!("note: {program} does not compile:{start}"));
         Ok(())
     }
