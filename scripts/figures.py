@@ -298,6 +298,26 @@ def stress(lab: Lab) -> Table:
         yield row
 
 
+def stress_any(lab: Lab) -> Table:
+    """`stress` with a generator and a reference in C++, on two cores"""
+    shutil.copy(ROOT / "benches/baselines/triangles.cpp", "p.cpp")
+    shell("g++ -O2 -o p p.cpp")
+    tries, launches = 500, 3000
+    step = "./p generate 20 $i >i; ./p right <i >a; ./p right <i >b; cmp a b"
+    Path("loop.sh").write_text(f"for i in $(seq {tries}); do {step} || exit 1; done")
+    search = f"grundy stress --seed {lab.seed} --reference 'p.cpp right' --format jsonl"
+    line = f"{search} --generator 'p.cpp generate 20' --runs {launches} -- p.cpp right"
+    loop, ours = lab.race(("bash loop.sh", TWO_CORES), (line, TWO_CORES))
+    yield ["Work", "Result"]
+    yield ["Turns a second, on graphs of 20 edges", f"{launches / statistics.median(ours):,.0f}"]
+    yield ["Times a bash loop's over the `g++ -O2` binary", ratio(loop, ours) * launches / tries]
+    line = f"{search} --generator 'p.cpp generate 400000' --validator 'p.cpp validate' -- p.cpp wrong"
+    start = time.perf_counter()
+    record = json.loads(shell(f"{line} || test $? = 1"))
+    name = f"Finding and shrinking a graph of {record['first_size']:,} numbers, whose bug shows on 3 edges"
+    yield [name, f"{record['size']} numbers in {time.perf_counter() - start:.1f} s"]
+
+
 def contest_solution(lab: Lab, tests: int) -> None:
     """Write a.cpp, its usual build a, and tiny tests with their answers in t."""
     shutil.copy(ROOT / "benches/baselines/contest.cpp", "a.cpp")
@@ -441,6 +461,7 @@ SECTIONS: dict[str, Callable[[Lab], Table]] = {
         scale,
         generation,
         stress,
+        stress_any,
         judge,
         builds,
         many_programs,

@@ -34,7 +34,7 @@ const ALL: &str = "generator reference validator";
 
 /// Each number counts once, and so does each letter of any other word.
 fn size(input: &str) -> usize {
-    input.split_whitespace().map(|it| if it.parse::<i64>().is_ok() { 1 } else { it.len() }).sum()
+    input.split_whitespace().map(|it| if it.parse::<f64>().is_ok() { 1 } else { it.len() }).sum()
 }
 
 /// Shrinks a problem's bug, checks that the result is legal and fails, and gives it.
@@ -68,17 +68,23 @@ within_twice_the_least! {
     brackets: 7,
     closest_points: 7,
     diameter: 11,
+    fence: 13,
     grid: 8,
     half_open: 8,
     knapsack: 6,
+    ledger: 16,
     many_cases: 5,
     matrix: 10,
     mixed_queries: 10,
     palindrome: 4,
     permutation: 6,
+    portals: 12,
     range_maximum: 7,
+    shelf: 25,
     shortest_path: 11,
     subtree_sums: 8,
+    suppliers: 16,
+    trains: 35,
 }
 
 #[test]
