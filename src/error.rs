@@ -41,7 +41,7 @@ impl InputError {
     /// it, so it is never the fault of one test.
     #[doc(hidden)]
     pub fn unreadable(error: &io::Error) -> Self {
-        io::Error::new(error.kind(), error.to_string()).into()
+        as_unreadable(error).into()
     }
 
     pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
@@ -218,6 +218,11 @@ pub(crate) fn copy_io_error(error: &io::Error) -> io::Error {
         (None, Some(code)) => io::Error::from_raw_os_error(code),
         (None, None) => io::Error::new(error.kind(), error.to_string()),
     }
+}
+
+/// A copy of `error` that is never taken for the fault of one test: see [`InputError::unreadable`].
+pub(crate) fn as_unreadable(error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), error.to_string())
 }
 
 /// Text that stands where a number should. Each variant holds the start of that text.

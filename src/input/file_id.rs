@@ -22,7 +22,13 @@ impl FileId {
     #[cfg(unix)]
     pub fn new(_path: &Path, metadata: &Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;
-        Self { device_and_inode: (metadata.dev(), metadata.ino()) }
+        Self::on_device(metadata.dev(), metadata.ino())
+    }
+
+    /// The identity of an inode, as the listing of a folder gives it.
+    #[cfg(unix)]
+    pub fn on_device(device: u64, inode: u64) -> Self {
+        Self { device_and_inode: (device, inode) }
     }
 
     /// The identity of `path`, whose metadata is at hand.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// What an input is called. It may hold any bytes, and displays safely on a terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,6 +17,20 @@ impl Name {
     /// Its bytes: UTF-8 for the most part, but in no certain encoding.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
+    }
+
+    /// The path that it is, or would be if it did not go on into an archive.
+    #[cfg(unix)]
+    pub(crate) fn as_path(&self) -> &Path {
+        <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&self.0).as_ref()
+    }
+
+    /// Its path, also on systems whose paths are not bytes.
+    pub(crate) fn to_path(&self) -> PathBuf {
+        #[cfg(unix)]
+        return self.as_path().into();
+        #[cfg(not(unix))]
+        return String::from_utf8_lossy(&self.0).into_owned().into();
     }
 
     /// The name as Unicode, with `\xNN` for each byte that is not UTF-8, so that names which

@@ -11,6 +11,7 @@ use crate::input::Name;
 use crate::package::{Expectation, Submission};
 use crate::problem::CommandLine;
 use crate::process::{self, Limits, Program, Runner};
+use crate::support::natural::NaturalKey;
 use crate::support::workers::Workers;
 use crate::testset::{is_junk, starts_like_a_program};
 
@@ -67,9 +68,7 @@ impl Entrant {
         for found in WalkDir::new(folder).into_iter().filter_entry(is_wanted) {
             paths.extend(Some(found?.into_path()).filter(|path| !path.is_dir()));
         }
-        alphanumeric_sort::sort_slice_by_str_key(&mut paths, |path| {
-            path.to_str().unwrap_or_default()
-        });
+        paths.sort_by_cached_key(|path| NaturalKey::of(path.as_os_str().as_encoded_bytes()));
         let is_program = |path: &&PathBuf| Program::is_source(path) || Self::is_executable(path);
         let (programs, others): (Vec<_>, Vec<_>) = paths.iter().partition(is_program);
         let others = others.into_iter().map(|path| Name::from(&**path));

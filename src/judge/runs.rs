@@ -13,9 +13,6 @@ use crate::problem::{Error, Judgement, Problem, Test};
 use crate::process::{self, Limits, Runner, Usage, Verdict};
 use crate::support::workers::{IsUnwanted, Workers};
 
-/// Inputs of up to this many bytes are queued in larger batches, so that the thread that reads them
-/// takes a core from the programs less often.
-const MAX_SMALL_INPUT: usize = 64 << 10;
 /// The time limit of the runs from which a package's own limit is derived.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
@@ -127,7 +124,7 @@ impl Judge<'_> {
                 let (name, groups) =
                     (task.test.input.0.name.clone(), std::mem::take(&mut task.groups));
                 let mut header = Some(TestResults { name, groups, runs: Ok(Vec::new()) });
-                let is_small = task.test.input.1.is_at_most(MAX_SMALL_INPUT);
+                let is_light = task.test.input.1.is_light();
                 let load =
                     move || self.load(task).map_err(|error| Mutex::new(Some(Box::new(error))));
                 let shared = Arc::new(LazyLock::new(load));
@@ -141,7 +138,7 @@ impl Judge<'_> {
                         }
                         reply
                     };
-                    if is_small { window.submit_light(job)? } else { window.submit(job)? }
+                    window.submit_as(is_light, job)?;
                 }
                 Ok(())
             })

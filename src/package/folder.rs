@@ -50,7 +50,7 @@ impl Folder {
     pub fn name_of(&self, file: impl AsRef<Path>) -> Name {
         let file: PathBuf =
             file.as_ref().components().filter(|&it| it != Component::CurDir).collect();
-        Name::from(&*as_path(&self.name).join(file))
+        Name::from(&*self.name.as_path().join(file))
     }
 
     pub fn error(&self, file: impl AsRef<Path>, reason: impl ToString) -> PackageError {
@@ -199,10 +199,6 @@ impl Folder {
         package.submissions.extend(path.map(|path| Submission { name, path, expectation }));
         Ok(())
     }
-}
-
-pub fn as_path(name: &Name) -> &Path {
-    OsStr::from_bytes(name.as_bytes()).as_ref()
 }
 
 /// The first of some files and how many others there are, unless there is none.

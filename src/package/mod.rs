@@ -25,7 +25,7 @@ pub use model::{Expectation, Group, Package, PackageTest, Scoring, Submission, T
 
 use crate::input::Name;
 use crate::testset::TestSet;
-use folder::{Folder, as_path, in_brief};
+use folder::{Folder, in_brief};
 use unpack::Unpacked;
 
 /// Reads a folder in one format, or gives `None` if it holds too little to be such a package.
@@ -68,15 +68,15 @@ pub fn for_each<E>(
     for neighbours in folders.chunk_by(|a, b| archive_of(a) == archive_of(b)) {
         let unpacked = archive_of(&neighbours[0]).map(|_| Unpacked::new(tests, neighbours));
         for name in neighbours {
-            if as_path(name).ancestors().any(|above| found.contains(above)) {
+            if name.as_path().ancestors().any(|above| found.contains(above)) {
                 continue;
             }
             let folder = match &unpacked {
                 Some(unpacked) => unpacked.folder(name),
-                None => Folder::new(name, as_path(name).into(), None),
+                None => Folder::new(name, name.as_path().into(), None),
             };
             if let Some(package) = folder.and_then(|folder| read(&folder, tests)).transpose() {
-                found.insert(as_path(name));
+                found.insert(name.as_path());
                 visit(package)?;
             }
         }
@@ -94,11 +94,11 @@ fn split_marker(name: &Name) -> (&[u8], &[u8]) {
 /// The markers' folders in their order, each once, but each after any that it lies in.
 fn marked_folders(markers: &[Name]) -> Vec<Name> {
     let folders: Vec<Name> = markers.iter().map(|it| split_marker(it).0.to_vec().into()).collect();
-    let mut waiting: HashSet<_> = folders.iter().map(as_path).collect();
+    let mut waiting: HashSet<_> = folders.iter().map(Name::as_path).collect();
     let mut ordered = Vec::new();
     for folder in &folders {
         let outwards: Vec<_> =
-            as_path(folder).ancestors().filter_map(|it| waiting.take(it)).collect();
+            folder.as_path().ancestors().filter_map(|it| waiting.take(it)).collect();
         ordered.extend(outwards.into_iter().rev().map(Name::from));
     }
     ordered
@@ -106,7 +106,7 @@ fn marked_folders(markers: &[Name]) -> Vec<Name> {
 
 /// The outermost archive that a folder lies in, if it is not on disk.
 fn archive_of(folder: &Name) -> Option<&Path> {
-    as_path(folder).ancestors().take_while(|it| !Path::new(".").join(it).is_dir()).last()
+    folder.as_path().ancestors().take_while(|it| !Path::new(".").join(it).is_dir()).last()
 }
 
 fn read(folder: &Folder, tests: &TestSet) -> Result<Option<Package>, PackageError> {

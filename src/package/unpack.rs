@@ -11,7 +11,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::PackageError;
-use super::folder::{Folder, as_path, is_plain};
+use super::folder::{Folder, is_plain};
 use crate::input::{Name, Source};
 use crate::testset::TestSet;
 
@@ -31,11 +31,11 @@ impl<'a> Unpacked<'a> {
         let private = Permissions::from_mode(0o700);
         let temporary =
             tempfile::Builder::new().prefix("grundy-package-").permissions(private).tempdir();
-        let numbers = folders.iter().map(as_path).zip(0..).collect();
+        let numbers = folders.iter().map(Name::as_path).zip(0..).collect();
         let mut unpacked = Self { temporary: temporary.map(Arc::new), numbers, faults: Vec::new() };
         let Ok(()) = tests.all_below(folders).for_each_whole_input(|file, source| {
             let written = match unpacked.place(&file.name) {
-                Ok(path) if !unpacked.numbers.contains_key(as_path(&file.name)) => {
+                Ok(path) if !unpacked.numbers.contains_key(file.name.as_path()) => {
                     write(&path, source)
                 }
                 // An archive comes as a file only with an error of its own.
@@ -56,8 +56,8 @@ impl<'a> Unpacked<'a> {
             reason,
         };
         let touches =
-            |file: &Path| file.starts_with(as_path(name)) || as_path(name).starts_with(file);
-        if let Some((file, reason)) = self.faults.iter().find(|(file, _)| touches(as_path(file))) {
+            |file: &Path| file.starts_with(name.as_path()) || name.as_path().starts_with(file);
+        if let Some((file, reason)) = self.faults.iter().find(|(file, _)| touches(file.as_path())) {
             return Err(error(file, reason.clone()));
         }
         let root = self.place(name).map_err(|reason| error(name, reason.to_string()))?;
@@ -73,8 +73,8 @@ impl<'a> Unpacked<'a> {
             io::Error::other(format!("cannot make a folder in TMPDIR to unpack it: {error}"))
         })?;
         let within =
-            |folder| Some((self.numbers.get(folder)?, as_path(name).strip_prefix(folder).ok()?));
-        match as_path(name).ancestors().filter_map(within).last() {
+            |folder| Some((self.numbers.get(folder)?, name.as_path().strip_prefix(folder).ok()?));
+        match name.as_path().ancestors().filter_map(within).last() {
             Some((number, rest)) if is_plain(rest) => {
                 Ok(temporary.path().join(number.to_string()).join(rest))
             }

@@ -1,6 +1,5 @@
 //! The caller's end of one launcher.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
@@ -10,6 +9,7 @@ use std::process::{self, Child, Stdio};
 use std::time::Duration;
 
 use super::command::Command;
+use super::handed_file::HandedFile;
 use super::scratch::RunFolder;
 use super::wire::{self, Reply, Request, Setup};
 use super::{Error, Run, Sandbox, is_interrupted, launcher};
@@ -24,8 +24,8 @@ pub struct Connection {
     process: Child,
     socket: UnixStream,
     command: Command,
-    /// The program's standard input, open for writing. It starts empty.
-    pub input: File,
+    /// The program's standard input.
+    pub input: HandedFile,
     pub folder: RunFolder,
     /// Whether the last run left nothing in the scratch folder.
     pub is_scratch_empty: bool,
@@ -51,9 +51,8 @@ impl Connection {
         folder: RunFolder,
         command: Command,
     ) -> io::Result<Self> {
-        let input = File::create(folder.input())?;
+        let input = HandedFile::create(&folder.input())?;
         let (socket, far_end) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(CANCEL_CHECK_PERIOD))?;
         let process = launcher
             .stdin(Stdio::null())
             .stdout(OwnedFd::from(far_end))
@@ -109,7 +108,7 @@ impl Connection {
             stdout.write_all(&frame)?;
         }
         wire::receive(&mut frames, &mut frame)?;
-        Ok((wire::receive_json(&mut frames)?, frame.to_vec()))
+        Ok((wire::receive_json(&mut frames)?, frame))
     }
 }
 
@@ -140,9 +139,8 @@ struct CancellableReader<'a> {
 impl Read for CancellableReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !(self.must_stop)() {
-            match self.socket.read(buffer) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                result => return result,
+            if wire::wait_for_message(self.socket, Some(CANCEL_CHECK_PERIOD))? {
+                return self.socket.read(buffer);
             }
         }
         Err(io::ErrorKind::ConnectionAborted.into())

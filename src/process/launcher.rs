@@ -16,7 +16,7 @@ use std::time::Instant;
 
 use rustix::process::{self, Pid, Resource, Rlimit};
 
-use super::monitor::{Child, Context, Monitor};
+use super::monitor::{Child, Context, Monitor, State};
 use super::sandbox::Confinement;
 use super::scratch::RunFolder;
 use super::seed::with_seed;
@@ -67,8 +67,10 @@ fn serve(command: &[OsString]) -> io::Result<()> {
     set_limit(Resource::Core, 0)?;
     let confinement = setup.policy.map(|policy| Confinement::new(&policy)).transpose();
 
-    let mut buffer = vec![0; 64 << 10];
+    let mut state = State::new();
+    let mut stack_limit = None;
     loop {
+        while requests.buffer().is_empty() && !wire::wait_for_message(&runner_socket, None)? {}
         let request: Request = wire::receive_json(&mut requests)?;
         let confinement = match &confinement {
             Ok(confinement) => confinement.as_ref(),
@@ -80,9 +82,13 @@ fn serve(command: &[OsString]) -> io::Result<()> {
             folder: &folder,
             confinement,
         };
+        let stack = request.limits.memory.clamp(MIN_STACK, MAX_STACK);
+        if stack_limit.replace(stack) != Some(stack) {
+            set_limit(Resource::Stack, stack)?;
+        }
         let seeded = request.seed.map(|seed| with_seed(command, seed));
         match start(seeded.as_deref().unwrap_or(command), context, request) {
-            Ok(child) => Monitor::new(context, request, child).run_to_end(&mut buffer)?,
+            Ok(child) => Monitor::new(context, request, child).run_to_end(&mut state)?,
             Err(error) => refuse(&runner_socket, &Reply::CannotStart(error.to_string()))?,
         }
     }
@@ -94,7 +100,6 @@ fn refuse(runner_socket: &UnixStream, reply: &Reply) -> io::Result<()> {
 
 /// Starts the program as the leader of a new process group.
 fn start(command: &[OsString], context: Context<'_>, request: Request) -> io::Result<Child> {
-    set_limit(Resource::Stack, request.limits.memory.clamp(MIN_STACK, MAX_STACK))?;
     // The input is a file rather than a pipe, so nothing waits for the program to read it.
     let stdin = File::open(context.folder.input())?;
     let (stdout, stdout_writer) = io::pipe()?;

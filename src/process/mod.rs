@@ -22,6 +22,7 @@ mod command;
 mod connection;
 mod descendants;
 pub(crate) mod file_io;
+mod handed_file;
 pub(crate) mod hint;
 mod idle;
 pub(crate) mod interruption;

@@ -24,6 +24,22 @@ const MAX_HELD_OUTPUT: usize = 32 << 10;
 /// How much of standard error is kept from its start, and again from its end.
 const STDERR_PART: usize = 4 << 10;
 
+/// A pipe holds at least this much, so a program that prints no more never waits for its reader.
+const MIN_PIPE_CAPACITY: u64 = 4 << 10;
+
+/// What a launcher carries from one run to the next.
+pub struct State {
+    buffer: Vec<u8>,
+    /// The most bytes that any run has sent to both pipes together, once there has been a run.
+    most_piped: Option<u64>,
+}
+
+impl State {
+    pub fn new() -> Self {
+        Self { buffer: vec![0; 64 << 10], most_piped: None }
+    }
+}
+
 /// What all the runs of a launcher share.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -58,6 +74,8 @@ pub struct Monitor<'a> {
     has_filled_scratch: bool,
     /// All the bytes of standard output, including those past the limit.
     printed: u64,
+    /// All the bytes of standard error.
+    logged: u64,
     /// The output that has not been passed on yet.
     stdout: Vec<u8>,
     stderr: Excerpt,
@@ -74,6 +92,7 @@ impl<'a> Monitor<'a> {
             asleep: Duration::ZERO,
             has_filled_scratch: false,
             printed: 0,
+            logged: 0,
             stdout: Vec::new(),
             stderr: Excerpt::default(),
         }
@@ -81,15 +100,20 @@ impl<'a> Monitor<'a> {
 
     /// Sees the run to its end, and replies to the runner. Even after an error, none of the
     /// program's processes is left.
-    pub fn run_to_end(mut self, buffer: &mut [u8]) -> io::Result<()> {
-        let followed = self.follow(buffer);
+    pub fn run_to_end(mut self, state: &mut State) -> io::Result<()> {
+        let State { buffer, most_piped } = state;
+        let followed = self.follow(buffer, most_piped.is_some_and(|it| it <= MIN_PIPE_CAPACITY));
         let mut reaped = Usage { wall: self.child.started.elapsed(), ..Usage::default() };
         let exit = descendants::kill_all(self.child.pid, &mut reaped)?;
         followed?;
         self.usage = self.usage.max(reaped);
         let deadline = Instant::now() + MAX_DRAIN_TIME;
         while self.read_pipes(buffer)? && Instant::now() < deadline {}
-        let is_scratch_empty = self.measure_scratch(0) == 0;
+        *most_piped = (*most_piped).max(Some(self.printed + self.logged));
+        // Only a confined program is unable to put the mark back.
+        let is_untouched =
+            self.context.confinement.is_some() && self.context.folder.is_marked_empty();
+        let is_scratch_empty = is_untouched || self.measure_scratch(0) == 0;
         self.has_filled_scratch |=
             self.context.confinement.is_some() && exit == Exit::Signal(libc::SIGXFSZ);
 
@@ -111,11 +135,15 @@ impl<'a> Monitor<'a> {
     }
 
     /// Waits until the first process ends, without reaping it, or until a limit is exceeded.
-    fn follow(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+    ///
+    /// If it `expects_little_output`, the pipes are left alone until the first sample. A short run
+    /// then wakes the launcher only once, at its end.
+    fn follow(&mut self, buffer: &mut [u8], expects_little_output: bool) -> io::Result<()> {
         ioctl_fionbio(&self.child.stdout, true)?;
         ioctl_fionbio(&self.child.stderr, true)?;
         while self.exceeded_limit().is_none() {
-            let [hung_up, signalled, stdout, stderr, wants_file] = self.poll()?;
+            let watches_pipes = !expects_little_output || self.usage.wall > Duration::ZERO;
+            let [hung_up, signalled, stdout, stderr, wants_file] = self.poll(watches_pipes)?;
             if hung_up {
                 return Err(io::ErrorKind::ConnectionAborted.into());
             }
@@ -130,7 +158,7 @@ impl<'a> Monitor<'a> {
             }
             let elapsed = self.child.started.elapsed();
             if elapsed >= self.usage.wall + SAMPLE_PERIOD {
-                self.take_sample(elapsed);
+                self.take_sample(elapsed, watches_pipes);
             }
         }
         Ok(())
@@ -138,14 +166,16 @@ impl<'a> Monitor<'a> {
 
     /// Waits for at most one sample period, and tells which sources are ready: the runner, the
     /// signals, standard output, standard error, and the program's requests for temporary files.
-    fn poll(&self) -> io::Result<[bool; 5]> {
+    fn poll(&self, watches_pipes: bool) -> io::Result<[bool; 5]> {
         let Context { runner_socket, signals, confinement, .. } = self.context;
         let Child { stdout, stderr, .. } = &self.child;
+        let watched = |source| PollFd::from_borrowed_fd(source, PollFlags::IN);
+        let pipe =
+            |it| PollFd::new(it, if watches_pipes { PollFlags::IN } else { PollFlags::empty() });
         let mut sources: Vec<_> =
-            [runner_socket.as_fd(), signals.as_fd(), stdout.as_fd(), stderr.as_fd()]
+            [watched(runner_socket.as_fd()), watched(signals.as_fd()), pipe(stdout), pipe(stderr)]
                 .into_iter()
-                .chain(confinement.and_then(Confinement::tmpfile_requests))
-                .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
+                .chain(confinement.and_then(Confinement::tmpfile_requests).map(watched))
                 .collect();
         let timeout = Timespec { tv_sec: 0, tv_nsec: SAMPLE_PERIOD.subsec_nanos() as _ };
         retry_on_intr(|| poll(&mut sources, Some(&timeout)))?;
@@ -157,9 +187,10 @@ impl<'a> Monitor<'a> {
         Ok(process::waitid(WaitId::Pid(self.child.pid), peek)?.is_some())
     }
 
-    fn take_sample(&mut self, elapsed: Duration) {
+    fn take_sample(&mut self, elapsed: Duration, watches_pipes: bool) {
         let sample = self.sampler.sample();
-        if !sample.is_runnable {
+        // A wait for a pipe that nobody reads is not the program's fault.
+        if !sample.is_runnable && watches_pipes {
             self.asleep += elapsed - self.usage.wall;
         }
         self.usage =
@@ -191,6 +222,7 @@ impl<'a> Monitor<'a> {
         }
         let logged = read_ready(&self.child.stderr, buffer)?;
         self.stderr.push(&buffer[..logged]);
+        self.logged += logged as u64;
         Ok(printed + logged > 0)
     }
 

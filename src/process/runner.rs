@@ -1,23 +1,19 @@
 //! Hands runs to launchers, which it starts as they are needed.
 
-use std::fs::File;
-use std::io::{self, BufRead, Read, Seek, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::connection::Connection;
+use super::handed_file::HandedFile;
 use super::idle::IdleLaunchers;
 use super::scratch::{self, RunFolder};
 use super::wire::Request;
 use super::{Argument, Captured, Error, Job, Limits, Program, Run, Verdict};
 use super::{is_interrupted, launcher};
-use crate::input::{Bytes, Reader, Spool};
+use crate::input::{Bytes, Spool};
 
 /// How much of a feedback file is read.
 const MAX_FEEDBACK_LEN: u64 = 4 << 10;
-/// An idle launcher keeps a copy of its last input only up to this size, so that many of them
-/// cannot fill the temporary folder.
-const MAX_KEPT_LEN: usize = 4 << 20;
 
 /// A program's input. It is copied to a private file before the clock starts, and the program
 /// reads that file, as on most judges.
@@ -85,13 +81,9 @@ impl Runner {
         input: Input<'_>,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<Run, Error> {
-        let write_input = |mut file: &File| match input {
-            Input::Bytes(bytes) => overwrite(file, &bytes.into()),
-            Input::File(path) => {
-                file.rewind()?;
-                let len = io::copy(&mut File::open(path)?, &mut file)?;
-                truncate(file, len)
-            }
+        let write_input = |file: &HandedFile| match input {
+            Input::Bytes(bytes) => file.fill(&bytes.into()),
+            Input::File(path) => file.fill_from(path),
         };
         let mut stdout = Vec::new();
         let mut connection = self.connect(is_unwanted)?;
@@ -110,12 +102,11 @@ impl Runner {
         let mut connection = self.connect(is_unwanted)?;
         let files = self.hand_files(job.files, &connection.folder).map_err(Error::Launcher)?;
         let (write_input, mut stdout) =
-            (|file: &File| overwrite(file, job.stdin), Spool::default());
+            (|file: &HandedFile| file.fill(job.stdin), Spool::default());
         let request = Request { limits: job.limits, provided_bytes: 0, seed: job.seed };
         let run = self.launch(&mut connection, request, write_input, &mut stdout, is_unwanted)?;
         let finish = || {
-            let copies = files.iter().zip(job.files).chain([(&connection.input, &job.stdin)]);
-            copies.filter(|(_, it)| it.len() > MAX_KEPT_LEN).try_for_each(|it| it.0.set_len(0))?;
+            files.iter().chain([&connection.input]).try_for_each(HandedFile::release)?;
             let feedback = self.read_feedback(&connection.folder)?;
             Ok(Captured { run: self.finish(run, connection)?, stdout: stdout.finish()?, feedback })
         };
@@ -137,12 +128,15 @@ impl Runner {
     }
 
     /// Fills the file of each [`Argument::File`].
-    fn hand_files(&self, contents: &[&Bytes<'_>], folder: &RunFolder) -> io::Result<Vec<File>> {
+    fn hand_files(
+        &self,
+        contents: &[&Bytes<'_>],
+        folder: &RunFolder,
+    ) -> io::Result<Vec<HandedFile>> {
         let files = self.arguments.iter().filter(|it| matches!(it, Argument::File(_)));
         let fill = |(argument, content): (&Argument, &&Bytes<'_>)| {
-            let path = argument.resolve(folder);
-            let file = File::options().write(true).create(true).truncate(false).open(path)?;
-            overwrite(&file, content).map(|()| file)
+            let file = HandedFile::create(argument.resolve(folder).as_ref())?;
+            file.fill(content).map(|()| file)
         };
         files.zip(contents).map(fill).collect()
     }
@@ -152,7 +146,7 @@ impl Runner {
         &self,
         connection: &mut Connection,
         mut request: Request,
-        write_input: impl FnOnce(&File) -> io::Result<()>,
+        write_input: impl FnOnce(&HandedFile) -> io::Result<()>,
         output: &mut dyn Write,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<Run, Error> {
@@ -160,9 +154,9 @@ impl Runner {
         let provide = || match files.and_then(|it| it.input.as_ref()) {
             None => write_input(&connection.input).map(|()| 0),
             Some(name) => {
-                let file = File::create_new(scratch.join(name))?;
+                let file = HandedFile::create(&scratch.join(name))?;
                 write_input(&file)?;
-                Ok(scratch::size_on_disk(&file.metadata()?))
+                file.size_on_disk()
             }
         };
         request.provided_bytes = provide().map_err(Error::Launcher)?;
@@ -203,20 +197,4 @@ impl Runner {
         self.idle.keep(connection);
         Ok(run)
     }
-}
-
-/// Replaces the content of `file`. Writing over the old content is cheaper than freeing it first.
-fn overwrite(file: &File, content: &Bytes<'_>) -> io::Result<()> {
-    let (mut reader, mut offset) = (Reader::new(content.clone()), 0);
-    while let piece @ [_, ..] = reader.fill_buf()? {
-        file.write_all_at(piece, offset)?;
-        let len = piece.len();
-        reader.consume(len);
-        offset += len as u64;
-    }
-    truncate(file, offset)
-}
-
-fn truncate(file: &File, len: u64) -> io::Result<()> {
-    if file.metadata()?.len() > len { file.set_len(len) } else { Ok(()) }
 }

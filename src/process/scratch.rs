@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use rustix::process::geteuid;
 
@@ -13,6 +14,8 @@ use rustix::process::geteuid;
 pub const PREFIX: &str = "grundy-run-";
 /// What an empty file counts for, so that a bound on bytes also bounds the number of files.
 const MIN_FILE_SIZE: u64 = 4096;
+/// The time of last change that an empty scratch folder is given. Any new entry replaces it.
+const MARK: SystemTime = SystemTime::UNIX_EPOCH;
 
 /// A launcher's folder, which is removed when this is dropped.
 ///
@@ -21,20 +24,25 @@ const MIN_FILE_SIZE: u64 = 4096;
 #[derive(Debug)]
 pub struct RunFolder {
     path: PathBuf,
+    /// Whether its file system is known to change a folder's time with each new entry.
+    can_be_marked: bool,
 }
 
 impl RunFolder {
     pub fn create() -> io::Result<Self> {
         let private = Permissions::from_mode(0o700);
         let path = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir()?.keep();
-        let folder = Self { path };
+        let mut folder = Self::adopt(path);
+        let was_marked = mark(&folder.path);
         fs::create_dir(folder.scratch())?;
+        folder.can_be_marked = was_marked && !is_marked(&folder.path);
+        folder.mark_empty();
         Ok(folder)
     }
 
     /// Shares the ownership of a folder that another process has created.
     pub fn adopt(path: PathBuf) -> Self {
-        Self { path }
+        Self { path, can_be_marked: false }
     }
 
     pub fn path(&self) -> &Path {
@@ -56,6 +64,18 @@ impl RunFolder {
     pub fn scratch_size(&self, limit: u64) -> u64 {
         // A folder that cannot be listed could hold any amount.
         size_below(self.scratch(), limit).unwrap_or(u64::MAX)
+    }
+
+    /// Whether nothing has been created in the scratch folder since it was last emptied. This costs
+    /// far less than listing it.
+    pub fn is_marked_empty(&self) -> bool {
+        is_marked(&self.scratch())
+    }
+
+    fn mark_empty(&self) {
+        if self.can_be_marked {
+            mark(&self.scratch());
+        }
     }
 
     /// The first few names in the scratch folder, in order.
@@ -88,6 +108,7 @@ impl RunFolder {
             }
             fs::remove_dir(path)?;
         }
+        self.mark_empty();
         Ok(())
     }
 }
@@ -101,6 +122,15 @@ impl Drop for RunFolder {
             fs::remove_dir_all(&self.path).ok();
         }
     }
+}
+
+/// Gives a folder the [`MARK`], and tells whether that has worked.
+fn mark(folder: &Path) -> bool {
+    File::open(folder).and_then(|folder| folder.set_modified(MARK)).is_ok() && is_marked(folder)
+}
+
+fn is_marked(folder: &Path) -> bool {
+    folder.symlink_metadata().and_then(|folder| folder.modified()).is_ok_and(|time| time == MARK)
 }
 
 /// Opens a file that a program has written, or gives `None` if there is no regular file.

@@ -11,7 +11,11 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -57,12 +61,23 @@ pub enum Reply {
 
 /// Sends frames in one write, so that the reader wakes once.
 pub fn send(mut to: impl Write, frames: &[&[u8]]) -> io::Result<()> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(frames.iter().map(|it| size_of::<usize>() + it.len()).sum());
     for frame in frames {
         bytes.extend(frame.len().to_ne_bytes());
         bytes.extend_from_slice(frame);
     }
     to.write_all(&bytes)
+}
+
+/// Waits until `socket` can be read, and tells whether that came before a signal or the timeout.
+///
+/// A thread that sleeps in `read` is also woken each time that the other end takes a message.
+pub fn wait_for_message(socket: &UnixStream, timeout: Option<Duration>) -> io::Result<bool> {
+    let timeout = timeout.and_then(|it| Timespec::try_from(it).ok());
+    match poll(&mut [PollFd::new(socket, PollFlags::IN)], timeout.as_ref()) {
+        Err(Errno::INTR) => Ok(false),
+        ready => Ok(ready? > 0),
+    }
 }
 
 /// Replaces `bytes` with the next frame, and gives its length.

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 pub mod memory;
+pub mod natural;
 pub mod nimber;
 pub mod rng;
 pub mod simd;

@@ -273,6 +273,19 @@ impl<'env, T: Send + 'env, E> OrderedJobs<'_, 'env, T, E> {
         self.spawn(max_jobs, max_jobs / 2, |_| job())
     }
 
+    /// [`submit_light`](Self::submit_light) or [`submit`](Self::submit), as `is_light` says.
+    ///
+    /// # Errors
+    ///
+    /// The sink's error.
+    pub fn submit_as(
+        &mut self,
+        is_light: bool,
+        job: impl FnOnce() -> T + Send + 'env,
+    ) -> Result<(), E> {
+        if is_light { self.submit_light(job) } else { self.submit(job) }
+    }
+
     /// Queues a result that needs no job, behind those of the jobs so far.
     ///
     /// # Errors

@@ -8,7 +8,7 @@ use super::content::Content;
 use super::entry::Entry;
 use super::layout::Layout;
 use super::names::{self, Parts};
-use super::nearby::{self, FolderFinder, to_path};
+use super::nearby::{self, FolderFinder};
 use super::words::Role;
 use super::{TestFile, TestSet};
 use crate::input::Name;
@@ -56,7 +56,8 @@ impl AnswerTree {
     }
 
     fn below_top(&self, name: &[u8]) -> PathBuf {
-        let parts: Vec<_> = names::components(name).map(to_path).collect();
+        let parts: Vec<_> =
+            names::components(name).map(|it| Name::from(it.to_vec()).to_path()).collect();
         let parts = parts.iter().flat_map(|part| part.components());
         let safe: PathBuf = parts.filter(|part| matches!(part, Component::Normal(_))).collect();
         self.folder.join(safe)
@@ -87,7 +88,7 @@ impl AnswerTree {
         let inputs: Vec<_> = inputs.map(Name::as_bytes).collect();
         let answers: Vec<_> = answers.iter().map(|entry| entry.name.as_bytes()).collect();
         let own_pairs = self.layout.pair(&inputs, &answers).into_iter().filter(|pair| pair.0 == 0);
-        own_pairs.map(|(_, answer)| to_path(answers[answer])).collect()
+        own_pairs.map(|(_, answer)| Name::from(answers[answer].to_vec()).to_path()).collect()
     }
 }
 
@@ -102,7 +103,7 @@ fn files_by_key(folder: &Path, layout: &Layout) -> HashMap<Vec<u8>, Vec<Entry>> 
 
 /// Whether it is an answer file that is not compressed.
 fn is_plain_answer(entry: &Entry) -> bool {
-    let (name, path) = (entry.name.as_bytes(), to_path(entry.name.as_bytes()));
+    let (name, path) = (entry.name.as_bytes(), entry.name.to_path());
     if !nearby::may_be_answer(entry) || names::is_named_like_container(name) || !path.is_file() {
         return false;
     }

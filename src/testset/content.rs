@@ -12,7 +12,7 @@ use crate::input::{Archive, Bytes, Container, Source, Stream};
 use crate::scan::{Token, Tokens};
 
 /// Enough for a tar header, or for a few titles and a header.
-const HEAD_LEN: usize = 1 << 10;
+pub const HEAD_LEN: usize = 1 << 10;
 /// The most layers of compression around one file.
 const MAX_LAYERS: usize = 3;
 /// How ELF, Windows and Mach-O programs start, and scripts.

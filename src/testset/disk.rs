@@ -92,13 +92,13 @@ impl Listing {
                     && (!is_folder || FileId::of(found.path()).is_none_or(|id| visited.insert(id)))
             };
             for found in WalkDir::new(&top).into_iter().filter_entry(is_new) {
-                let (path, place) = match found {
+                let found = match found {
                     Ok(found) if found.depth() == 0 || found.file_type().is_dir() => continue,
                     Ok(found) if found.path_is_symlink() && found.path().is_dir() => {
                         links.insert(found.into_path());
                         continue;
                     }
-                    Ok(found) => (found.path().to_owned(), place_of(found)),
+                    Ok(found) => found,
                     Err(error) => {
                         let path = error.path().unwrap_or(&top).to_owned();
                         let error = error.into_io_error().expect("no link is followed");
@@ -106,9 +106,10 @@ impl Listing {
                         continue;
                     }
                 };
-                let metadata = self.wants_lens.then(|| path.metadata().ok()).flatten();
+                let metadata = self.wants_lens.then(|| found.path().metadata().ok()).flatten();
                 let len = metadata.map_or(0, |metadata| metadata.len());
-                self.files.push((Entry::new(&self.layout, (*path).into(), root_len, len), place));
+                let entry = Entry::new(&self.layout, found.path().into(), root_len, len);
+                self.files.push((entry, place_of(found)));
             }
         }
         self.files[first..].sort_by_cached_key(|(entry, _)| entry.natural_key());

@@ -1,11 +1,10 @@
 //! A file that has been listed but not opened, and its place in the natural order.
 
-use std::cmp::Ordering;
-
 use super::claim::Claim;
 use super::layout::Layout;
 use super::names;
 use crate::input::Name;
+use crate::support::natural::NaturalKey;
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -43,7 +42,8 @@ impl Entry {
 
     /// A member of this archive, unless it is junk.
     pub fn member(&self, path: &[u8], len: u64) -> Option<Self> {
-        let mut name = self.name.as_bytes().to_vec();
+        let mut name = Vec::with_capacity(self.name.as_bytes().len() + 1 + path.len());
+        name.extend_from_slice(self.name.as_bytes());
         let own_start = name.len() + 1;
         let path = names::with_forward_slashes(path);
         for component in names::components(&path).filter(|part| !matches!(part, [] | [b'.'])) {
@@ -69,25 +69,6 @@ impl Entry {
 
     /// What sorts it as people count: `1`, `2`, `10`.
     pub fn natural_key(&self) -> NaturalKey {
-        // Each byte becomes one character, so that names in any encoding sort by their bytes. The
-        // slash goes before them all, which keeps a folder's files together.
-        let character = |&byte: &u8| if byte == b'/' { '\0' } else { char::from(byte) };
-        NaturalKey(self.name.as_bytes()[self.root_len..].iter().map(character).collect())
-    }
-}
-
-/// A name whose numbers are compared by their values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NaturalKey(String);
-
-impl Ord for NaturalKey {
-    fn cmp(&self, other: &Self) -> Ordering {
-        alphanumeric_sort::compare_str(&self.0, &other.0)
-    }
-}
-
-impl PartialOrd for NaturalKey {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
+        NaturalKey::of(&self.name.as_bytes()[self.root_len..])
     }
 }

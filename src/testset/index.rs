@@ -10,7 +10,6 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::nearby::to_path;
 use super::paired::{PairedTest, Unread};
 use super::pairing::Pairing;
 use super::selection::Selection;
@@ -144,7 +143,6 @@ impl Index {
         needs: Needs,
         spool: &mut Spool,
     ) {
-        let path = to_path(file.name.as_bytes());
         let kept = match source {
             _ if !needs.answers => Kept::Unwanted,
             Ok(Source::Bytes(bytes)) if bytes.len() <= MAX_SHORT_LEN => {
@@ -154,7 +152,9 @@ impl Index {
                     Err(error) => Kept::Long(Unread::Failed(error)),
                 }
             }
-            Ok(_) if !file.is_archived && path.is_file() => Kept::Long(Unread::File(path)),
+            Ok(_) if !file.is_archived && file.name.to_path().is_file() => {
+                Kept::Long(Unread::File(file.name.to_path()))
+            }
             // The copy has no decoder in progress, which would hold memory.
             source => Kept::Long(Unread::of(source).duplicate()),
         };
@@ -213,7 +213,7 @@ impl Index {
 
     /// The files on disk that hold its tests, where only pairing has shown that.
     pub fn overlooked_paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.overlooked.iter().map(|name| to_path(name.as_bytes())).filter(|path| path.is_file())
+        self.overlooked.iter().map(Name::to_path).filter(|path| path.is_file())
     }
 
     /// Takes the tests of games, or `all` its tests, out of it, and gives the set of their files.

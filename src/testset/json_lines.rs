@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::content::Opened;
+use super::content::{HEAD_LEN, Opened};
 use super::entry::Entry;
-use super::names::{self, Parts};
+use super::names;
 use super::share::Share;
 use super::walk::Walker;
 use super::{Found, Start, TestFile};
@@ -15,8 +15,6 @@ use crate::error::ReadError;
 use crate::input::{Bytes, Name, Source};
 
 const BUFFER_LEN: usize = 256 << 10;
-/// As much of a test as the start of a file would show.
-const HEAD_LEN: usize = 1 << 10;
 
 /// One line. Any other fields are ignored.
 #[derive(Deserialize, Serialize)]
@@ -28,7 +26,7 @@ struct Record<T> {
 
 /// Whether it is named like JSON Lines, compressed or not.
 pub fn is_named_like_json_lines(name: &[u8]) -> bool {
-    names::split_ending(Parts::of(name).file).is_some_and(|(_, it)| names::is_among(&["jsonl"], it))
+    names::has_ending(&["jsonl"], name)
 }
 
 /// Whether a pipe that starts like this holds JSON Lines.
@@ -163,7 +161,8 @@ impl<E> Walker<'_, E> {
             let (input, games) = (record.input.as_bytes(), &self.set.games);
             file.start = Start::of_input(&input[..head(&record.input)], games);
             file.answer = record.output.map(|text| {
-                (Start::of_answer(&text.as_bytes()[..head(&text)], games), text.into_bytes().into())
+                let start = Start::of_answer(&text.as_bytes()[..head(&text)], games);
+                Box::new((start, text.into_bytes().into()))
             });
             Source::Bytes(Bytes::from(record.input.into_bytes()))
         });

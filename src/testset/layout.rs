@@ -19,7 +19,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::claim::{Certainty, Claim, FileName, folder_role, is_number};
-use super::names::Parts;
+use super::names::{Parts, without_compression};
 use super::pattern::{Match, Pattern, matches};
 use super::words::{Role, answer_word, role_words};
 
@@ -87,17 +87,18 @@ impl Layout {
         for (index, input) in inputs.iter().enumerate() {
             by_key.entry(self.key(input.as_ref())).or_default().push(index);
         }
-        let mut pairs = Vec::with_capacity(answers.len());
+        let (mut pairs, mut fits) = (Vec::with_capacity(answers.len()), Vec::new());
         for (index, answer) in answers.iter().map(AsRef::as_ref).enumerate() {
             let Some(candidates) = by_key.get(&self.key(answer)) else { continue };
-            let mut fits = candidates.clone();
-            fits.retain(|&input| self.count_swaps(inputs[input].as_ref(), answer).is_some());
+            let is_fit =
+                |&input: &usize| self.count_swaps(inputs[input].as_ref(), answer).is_some();
+            fits.extend(candidates.iter().copied().filter(is_fit));
             if fits.len() > 1 {
                 let nearness = |input: &usize| self.nearness(inputs[*input].as_ref(), answer);
                 let best = fits.iter().map(nearness).max();
                 fits.retain(|input| Some(nearness(input)) == best);
             }
-            pairs.extend(fits.into_iter().map(|input| (input, index)));
+            pairs.extend(fits.drain(..).map(|input| (input, index)));
         }
         pairs
     }
@@ -175,8 +176,7 @@ pub(super) fn blank_words(text: &[u8]) -> Vec<u8> {
 }
 
 fn without_endings(name: &[u8]) -> &[u8] {
-    let parts = Parts::of(name);
-    &name[..parts.parent().len() + FileName::of(parts.file).stem.len()]
+    FileName::of(without_compression(name)).stem
 }
 
 /// The answer's own name for an input's. `moves` says that it goes to a folder of answers.

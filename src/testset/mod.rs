@@ -52,6 +52,7 @@ pub use start::Start;
 pub use test_file::TestFile;
 pub use words::Role;
 
+use crate::error::as_unreadable;
 use crate::game::Game;
 use crate::games::GAMES;
 use crate::input::{Name, Source};
@@ -294,10 +295,8 @@ impl<'r> Found<'r> {
     pub(crate) fn into_input(self) -> Option<(TestFile, io::Result<Source<'static, 'r>>)> {
         match self {
             Self::Input(file, source) => Some((file, source)),
-            // The error is rebuilt without its `ReadError`, so that it is not reported as one
-            // invalid test: any number of tests may be lost in it.
             Self::Unreadable(name, error) => {
-                Some((TestFile::named(name), Err(io::Error::new(error.kind(), error.to_string()))))
+                Some((TestFile::named(name), Err(as_unreadable(&error))))
             }
             Self::Answer(..)
             | Self::JsonLines(_)

@@ -2,6 +2,8 @@
 //!
 //! Names are bytes in no certain encoding, and their letter case does not matter.
 
+use std::borrow::Cow;
+
 use super::pattern::matches;
 
 /// Files and folders that systems and editors leave behind.
@@ -46,16 +48,12 @@ pub struct Parts<'a> {
     pub folder: &'a [u8],
     pub file: &'a [u8],
     /// All three together.
-    pub without_compression: &'a [u8],
+    without_compression: &'a [u8],
 }
 
 impl<'a> Parts<'a> {
-    pub fn of(mut name: &'a [u8]) -> Self {
-        while let Some((stem, ending)) = split_ending(name)
-            && is_among(COMPRESSED_ENDINGS, ending)
-        {
-            name = stem;
-        }
+    pub fn of(name: &'a [u8]) -> Self {
+        let name = without_compression(name);
         let split_last = |path: &'a [u8]| {
             path.split_at(path.iter().rposition(is_separator).map_or(0, |at| at + 1))
         };
@@ -70,12 +68,28 @@ impl<'a> Parts<'a> {
     }
 }
 
+/// A name without the endings of compression.
+pub fn without_compression(mut name: &[u8]) -> &[u8] {
+    while let Some((stem, ending)) = split_ending(name)
+        && is_among(COMPRESSED_ENDINGS, ending)
+    {
+        name = stem;
+    }
+    name
+}
+
+/// Whether its last ending but those of compression is one of `endings`.
+pub fn has_ending(endings: &[&str], name: &[u8]) -> bool {
+    split_ending(without_compression(name)).is_some_and(|(_, ending)| is_among(endings, ending))
+}
+
 /// Divides a name at the last dot of its last part.
 pub fn split_ending(name: &[u8]) -> Option<(&[u8], &[u8])> {
     let at = name.iter().rposition(|byte| *byte == b'.' || is_separator(byte))?;
     (name[at] == b'.').then(|| (&name[..at], &name[at + 1..]))
 }
 
+#[inline]
 pub fn is_among(words: &[&str], word: &[u8]) -> bool {
     words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
 }
@@ -102,11 +116,11 @@ fn single_bytes(name: &[u8]) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// The path of an archive's member, with `/` for each `\` that Windows put between its folders.
-pub fn with_forward_slashes(path: &[u8]) -> Vec<u8> {
-    let mut forward = path.to_vec();
+pub fn with_forward_slashes(path: &[u8]) -> Cow<'_, [u8]> {
+    let mut forward = Cow::Borrowed(path);
     if path.contains(&b'\\') {
         let backslashes = single_bytes(path).filter(|&(_, byte)| byte == b'\\');
-        backslashes.for_each(|(at, _)| forward[at] = b'/');
+        backslashes.for_each(|(at, _)| forward.to_mut()[at] = b'/');
     }
     forward
 }
@@ -127,30 +141,29 @@ pub fn is_side_file(file: &[u8]) -> bool {
 
 pub fn is_ambiguous(file: &[u8]) -> bool {
     let is_numbered_input = matches("*.in", file) && file.iter().any(u8::is_ascii_digit);
-    matches_any(AMBIGUOUS_FILES, file) && !is_numbered_input
+    !is_numbered_input && matches_any(AMBIGUOUS_FILES, file)
 }
 
 /// Whether it is named like an archive, compressed or not, or like one part of one.
 pub fn is_named_like_archive(name: &[u8]) -> bool {
-    let ending = split_ending(Parts::of(name).file);
-    ending.is_some_and(|(_, ending)| is_among(ARCHIVE_ENDINGS, ending)) || is_named_like_part(name)
+    has_ending(ARCHIVE_ENDINGS, name) || is_named_like_part(name)
 }
 
 /// Whether it is named like an archive or a compressed file.
 pub fn is_named_like_container(name: &[u8]) -> bool {
-    Parts::of(name).without_compression.len() < name.len() || is_named_like_archive(name)
+    without_compression(name).len() < name.len() || is_named_like_archive(name)
 }
 
 /// Whether it is named like one part of a split archive: `x.z01`, `x.7z.002` or `x.tar.gz.aa`.
 pub fn is_named_like_part(name: &[u8]) -> bool {
     let Some((stem, ending)) = split_ending(name) else { return false };
     let is_counter = ending.iter().all(u8::is_ascii_digit) || matches!(ending, [b'a', b'a'..=b'z']);
-    let ends_like_container = split_ending(stem).is_some_and(|(_, ending)| {
-        is_among(ARCHIVE_ENDINGS, ending) || is_among(COMPRESSED_ENDINGS, ending)
-    });
-    matches!(ending, [b'z' | b'Z', b'0'..=b'9', b'0'..=b'9']) || (is_counter && ends_like_container)
+    let is_container = |(_, it)| is_among(ARCHIVE_ENDINGS, it) || is_among(COMPRESSED_ENDINGS, it);
+    matches!(ending, [b'z' | b'Z', b'0'..=b'9', b'0'..=b'9'])
+        || (is_counter && split_ending(stem).is_some_and(is_container))
 }
 
+#[inline]
 fn matches_any(patterns: &[&str], name: &[u8]) -> bool {
     patterns.iter().any(|pattern| matches(pattern, name))
 }

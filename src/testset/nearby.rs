@@ -19,7 +19,7 @@ pub fn add_answers(files: &mut Vec<(Entry, Place)>, layout: &Layout) {
     for (entry, place) in inputs() {
         let Place::File(path) = place else { continue };
         let parent = path.parent().unwrap_or(path);
-        let is_new = last_parent.replace(parent) != Some(parent);
+        let is_new = last_parent.replace(parent.as_os_str()) != Some(parent.as_os_str());
         if entry.is_given {
             folders.insert(parent.to_owned());
         }
@@ -28,7 +28,7 @@ pub fn add_answers(files: &mut Vec<(Entry, Place)>, layout: &Layout) {
         }
         if layout.has_patterns() {
             let answer = layout.answer_name(entry.name.as_bytes());
-            folders.insert(to_path(Parts::of(&answer).parent()));
+            folders.insert(Name::from(Parts::of(&answer).parent().to_vec()).to_path());
         }
     }
     if folders.is_empty() {
@@ -103,14 +103,4 @@ fn has_word(path: &Path, role: Role) -> bool {
 
 fn last_name(path: &Path) -> &[u8] {
     path.file_name().unwrap_or_default().as_encoded_bytes()
-}
-
-#[cfg(unix)]
-pub fn to_path(bytes: &[u8]) -> PathBuf {
-    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
-}
-
-#[cfg(not(unix))]
-pub fn to_path(bytes: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(bytes).into_owned().into()
 }

@@ -10,6 +10,8 @@ use crate::error::copy_io_error;
 use crate::game::Game;
 use crate::input::{Bytes, Compressed, Name, Source};
 
+const MAX_LIGHT_LEN: usize = 64 << 10;
+
 /// One test, whose files have not been read yet.
 #[derive(Debug)]
 pub struct PairedTest {
@@ -66,9 +68,9 @@ impl Unread {
         }
     }
 
-    /// Whether it is known to be at most this long.
-    pub fn is_at_most(&self, len: usize) -> bool {
-        matches!(self, Self::Bytes(bytes) if bytes.len() <= len)
+    /// Whether it is known to hold so little memory that many jobs like its own may be queued.
+    pub fn is_light(&self) -> bool {
+        matches!(self, Self::Bytes(bytes) if bytes.len() <= MAX_LIGHT_LEN)
     }
 }
 
@@ -82,7 +84,8 @@ impl PairedTest {
 
     /// An input as a walk has found it, with the answer that it brings along if it has one.
     pub(super) fn of_input(mut file: TestFile, source: io::Result<Source<'static, '_>>) -> Self {
-        let answer = file.answer.take().map(|(start, text)| {
+        let answer = file.answer.take().map(|answer| {
+            let (start, text) = *answer;
             (TestFile { start, ..TestFile::named(file.name.clone()) }, Unread::Bytes(text))
         });
         Self::new((file, Unread::of(source)), answer.into_iter().collect())

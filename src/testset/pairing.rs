@@ -90,8 +90,11 @@ pub(super) fn is_of_game(input: Start, answers: &[Start]) -> bool {
 }
 
 fn signs(inputs: &[&TestFile], answers: &[&TestFile], pairing: &Pairing) -> Vec<Sign> {
+    let mut starts = Vec::new();
     let sign = |(input, own): (&&TestFile, &Vec<usize>)| {
-        Sign::of(input.start, &own.iter().map(|&at| answers[at].start).collect::<Vec<_>>())
+        starts.clear();
+        starts.extend(own.iter().map(|&at| answers[at].start));
+        Sign::of(input.start, &starts)
     };
     inputs.iter().zip(&pairing.answers_of).map(sign).collect()
 }

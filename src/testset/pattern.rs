@@ -2,16 +2,30 @@
 
 use std::str::FromStr;
 
-use super::names::Parts;
+use super::names::without_compression;
 
-/// Whether `name` fits a pattern in which `*` stands for any text. Letter case does not matter.
+/// Whether `name` fits a pattern of our own, in which one `*` may stand for any text. Letter case
+/// does not matter.
+#[inline]
 pub fn matches(pattern: &str, name: &[u8]) -> bool {
-    // Most names differ from a pattern at their end, so that is compared first.
-    let fits_end = match (pattern.as_bytes().last(), name.last()) {
-        (Some(b'*'), _) => true,
-        (symbol, byte) => symbol.zip(byte).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)),
+    // Every name meets dozens of patterns, and nearly all differ from it in the first or last byte.
+    let fits = |symbol: Option<&u8>, byte: Option<&u8>| {
+        symbol == Some(&b'*') || symbol.zip(byte).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
     };
-    fits_end && capture(pattern.as_bytes(), name, &mut Vec::new())
+    let pattern = pattern.as_bytes();
+    fits(pattern.last(), name.last())
+        && fits(pattern.first(), name.first())
+        && matches_in_full(pattern, name)
+}
+
+fn matches_in_full(pattern: &[u8], name: &[u8]) -> bool {
+    let Some(star) = pattern.iter().position(|&symbol| symbol == b'*') else {
+        return name.eq_ignore_ascii_case(pattern);
+    };
+    let (start, end) = (&pattern[..star], &pattern[star + 1..]);
+    name.len() >= start.len() + end.len()
+        && name[..star].eq_ignore_ascii_case(start)
+        && name[name.len() - end.len()..].eq_ignore_ascii_case(end)
 }
 
 /// Matches all of `name`, and appends what each `*` stands for, the last first. None holds a `/`.
@@ -64,7 +78,7 @@ impl Pattern {
     /// How the end of `name` fits. If it fits both sides, as `1.a` does in `*:*.a`, the longer
     /// side counts.
     pub(super) fn find<'a>(&'a self, name: &'a [u8]) -> Option<Match<'a>> {
-        let name = Parts::of(name).without_compression;
+        let name = without_compression(name);
         let side = |is_input| {
             let side = if is_input { &self.input } else { &self.answer };
             let slashes = (0..name.len()).rev().filter(|&at| name[at] == b'/');
@@ -105,7 +119,7 @@ impl FromStr for Pattern {
         let (input, answer) = text.split_once(':').ok_or(BadPattern)?;
         let [input, answer] = [input, answer].map(|side| {
             let side = side.trim_start_matches("./");
-            side[..Parts::of(side.as_bytes()).without_compression.len()].to_owned()
+            side[..without_compression(side.as_bytes()).len()].to_owned()
         });
         let is_valid = !input.is_empty()
             && !answer.is_empty()

@@ -27,7 +27,7 @@ pub struct TestFile {
     /// Whether its set has another input of this name. Only an index knows this.
     pub is_repeated: bool,
     /// The answer that a line of JSON Lines brings along.
-    pub(crate) answer: Option<(Start, Bytes<'static>)>,
+    pub(crate) answer: Option<Box<(Start, Bytes<'static>)>>,
     /// How much of the name is the path that it was found through.
     pub(super) root_len: usize,
     /// The bytes that are this shard's, if others take the rest.

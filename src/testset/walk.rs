@@ -187,7 +187,7 @@ impl<'a, E> Walker<'a, E> {
     /// Whether it is JSON Lines, by its name or, as a pipe has none, by its start.
     fn is_json_lines(&self, entry: &Entry, opened: &Opened<'_>) -> bool {
         let name = entry.name.as_bytes();
-        let is_pipe = || entry.is_given && !nearby::to_path(name).is_file();
+        let is_pipe = || entry.is_given && !entry.name.to_path().is_file();
         !self.set.selection.is_known_input(&entry.name)
             && (is_named_like_json_lines(name)
                 || (starts_like_json_lines(&opened.head) && is_pipe()))

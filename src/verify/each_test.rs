@@ -15,9 +15,6 @@ use crate::process;
 use crate::support::workers::Workers;
 use crate::testset::{PairedTest, TestFile, Unread};
 
-/// Inputs of up to this many bytes are queued in larger batches.
-const MAX_SMALL_INPUT: usize = 64 << 10;
-
 /// Verifies the tests of any problem.
 #[derive(Clone, Copy, Debug)]
 pub struct TestVerifier<'a> {
@@ -78,9 +75,8 @@ impl TestVerifier<'_> {
             |_| 0,
             deliver,
             |window| {
-                tasks.for_each(|task| match task.test.input.1.is_at_most(MAX_SMALL_INPUT) {
-                    true => window.submit_light(move || self.verify(task)),
-                    false => window.submit(move || self.verify(task)),
+                tasks.for_each(|task| {
+                    window.submit_as(task.test.input.1.is_light(), move || self.verify(task))
                 })
             },
         )

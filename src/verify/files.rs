@@ -104,8 +104,8 @@ impl Files {
                 match found {
                     _ if gives_up(&found) => return Err(SeenEnough),
                     Found::Input(mut file, source) => {
-                        if let Some((_, text)) = file.answer.take().filter(|_| checks_answers) {
-                            read_answer(file.clone(), Ok(Source::Bytes(text)));
+                        if let Some(answer) = file.answer.take().filter(|_| checks_answers) {
+                            read_answer(file.clone(), Ok(Source::Bytes(answer.1)));
                         }
                         let confirms_all = checks_answers && file.is_piped;
                         push(Queued { place, file, confirms_all }, source);
@@ -180,6 +180,7 @@ impl Files {
 
     pub fn into_verification(self, audits: &mut Audits) -> Verification {
         let Self { inputs, others, strays: mut tests, mut unreadable, .. } = self;
+        tests.reserve(inputs.len());
         for Input { place, test, summary, failure, .. } in inputs {
             summary.inspect(|summary| audits.add(&test.name, summary.facts, false));
             match failure {
@@ -201,9 +202,13 @@ fn split_off_repeats<T>(files: &mut Vec<T>, name: impl Fn(&T) -> &Name) -> Vec<(
         *index_of.entry(name(file)).or_insert(next)
     };
     let indices: Vec<_> = files.iter().map(index_among_firsts).collect();
-    let mut repeats = Vec::new();
-    for (index, file) in indices.into_iter().zip(std::mem::take(files)) {
-        if index == files.len() { files.push(file) } else { repeats.push((index, file)) }
-    }
-    repeats
+    let (mut indices, mut kept, mut firsts) = (indices.into_iter(), 0, Vec::new());
+    let is_repeat = |_: &mut T| {
+        let first = indices.next().filter(|&index| index < kept);
+        kept += usize::from(first.is_none());
+        firsts.extend(first);
+        first.is_some()
+    };
+    let repeats: Vec<_> = files.extract_if(.., is_repeat).collect();
+    firsts.into_iter().zip(repeats).collect()
 }

@@ -10,6 +10,7 @@ use crate::package::folder::Folder;
 use crate::package::groups::{self, add_subtasks};
 use crate::package::values::Points;
 use crate::package::{Package, PackageError, PackageTest, Scoring};
+use crate::support::natural::NaturalKey;
 use crate::testset::{Layout, Role};
 
 const FULL_SCORE: f64 = 100.0;
@@ -21,7 +22,7 @@ pub fn find_cases(folder: &Folder) -> Result<Vec<Case>, PackageError> {
     let files = files.into_iter().filter(|it| !folder.has_folder(it));
     let mut names: Vec<_> =
         files.map(PathBuf::into_os_string).flat_map(|it| it.into_string()).collect();
-    names.sort_by(|a, b| alphanumeric_sort::compare_str(a, b));
+    names.sort_by_cached_key(|name| NaturalKey::of(name.as_bytes()));
 
     let layout = Layout::default();
     let role = |name: &String| layout.suggested_role(name.as_bytes());

@@ -8,21 +8,19 @@
 //! Hidden files need no rule, so a folder of any number of tests adds nothing to a launch.
 
 use std::collections::HashSet;
-use std::fs::{DirEntry, Metadata};
+use std::fs::DirEntry;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
+use crate::input::FileId;
 use crate::process::scratch;
-
-/// A file's device and inode. A rule belongs to these and not to a name, so a rule for one hard
-/// link would also allow the others.
-type FileId = (u64, u64);
 
 /// Which files a program may read.
 #[derive(Debug, Default)]
 pub struct Visibility {
+    /// A rule belongs to a file and not to its name, so one for a hard link would allow the others.
     hidden: HashSet<FileId>,
     /// The hidden folders, with no links in their paths.
     hidden_folders: Vec<PathBuf>,
@@ -41,7 +39,7 @@ impl Visibility {
         for path in hidden {
             match path.symlink_metadata() {
                 Ok(file) if file.is_file() => {
-                    visibility.hidden.insert(id(&file));
+                    visibility.hidden.insert(FileId::new(path, &file));
                     folders.extend(path.parent());
                 }
                 _ => visibility.hide(path),
@@ -67,7 +65,7 @@ impl Visibility {
     pub fn hides(&self, path: &Path) -> bool {
         let holds_it =
             |folder: &PathBuf| path.canonicalize().is_ok_and(|it| it.starts_with(folder));
-        path.metadata().is_ok_and(|file| self.hidden.contains(&id(&file)))
+        FileId::of(path).is_some_and(|id| self.hidden.contains(&id))
             || self.hidden_folders.iter().any(holds_it)
     }
 
@@ -78,7 +76,7 @@ impl Visibility {
 
     /// Hides a folder, the target of a link, or something that does not exist yet.
     fn hide(&mut self, path: &Path) {
-        self.hidden.extend(path.metadata().ok().as_ref().map(id));
+        self.hidden.extend(FileId::of(path));
         let real_path = match path.canonicalize() {
             Ok(path) => Some(path),
             // A pipe or a deleted file, named through `/dev/fd`, is in no folder.
@@ -104,7 +102,8 @@ impl Visibility {
             let Ok(device) = folder.metadata().map(|folder| folder.dev()) else { continue };
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
             // The listing gives the inode, which settles most tests without a system call.
-            let others = entries.filter(|entry| !self.hidden.contains(&(device, entry.ino())));
+            let others = entries
+                .filter(|entry| !self.hidden.contains(&FileId::on_device(device, entry.ino())));
             readable.extend(others.filter(|it| self.needs_rule(it)).map(|entry| entry.path()));
         }
         // These may lie in an expanded folder that cannot be listed, as `/home` is on some servers.
@@ -120,12 +119,10 @@ impl Visibility {
         // and neither do the folders of devices.
         entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir())
             && !entry.file_name().as_bytes().starts_with(scratch::PREFIX.as_bytes())
-            && entry.metadata().is_ok_and(|it| !self.hidden.contains(&id(&it)))
+            && entry
+                .metadata()
+                .is_ok_and(|it| !self.hidden.contains(&FileId::new(&entry.path(), &it)))
             && !self.expanded.contains(&entry.path())
             && (!entry.path().starts_with("/dev") || entry.path().starts_with("/dev/shm"))
     }
-}
-
-fn id(file: &Metadata) -> FileId {
-    (file.dev(), file.ino())
 }
