@@ -21,6 +21,7 @@ pub mod output {
 #[cfg(unix)]
 pub mod batch {
     pub use crate::batch::*;
+    pub use crate::testset::Index;
 }
 
 /// Judging many programs at once.
@@ -28,6 +29,7 @@ pub mod batch {
 pub mod judge {
     pub use crate::judge::entrants::Entrant;
     pub use crate::judge::limits::LimitRules;
+    pub use crate::judge::measured::Measured;
     pub use crate::judge::runs::{Judge, RunResult, TestResults};
     pub use crate::judge::scoreboard::*;
 }

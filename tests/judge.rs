@@ -270,3 +270,36 @@ fn verdicts_are_in_colour_only_where_that_is_wanted() {
     assert!(!judge("--format=plain", "0").contains('\x1b'));
     assert!(!judge("--format=jsonl", "1").contains('\x1b'));
 }
+
+#[test]
+fn a_long_output_after_short_ones_is_read_whole() {
+    let long = "1\n".repeat(200_000);
+    let texts = ["1\n", "2\n", &long, "3\n"];
+    let files = (1..)
+        .zip(texts)
+        .flat_map(|(at, text)| ["in", "ans"].map(|it| (format!("{at}.{it}"), text)));
+    let report =
+        programs::run_on(common::folder(files).path(), "judge . -j1 --game none", &["cat"]);
+    assert!(report.expect(0).contains("4 tests: 4 AC"));
+}
+
+#[test]
+fn a_class_may_have_more_compiled_programs_than_there_are_descriptors() {
+    let sources = (0..70).map(|number| (format!("class/{number}.c"), ""));
+    // It stands for a compiler, so that the builds take no time.
+    let compiler = r#"while [ $# -gt 0 ] && [ "$1" != -o ]; do shift; done
+        [ $# = 0 ] || printf '#!/bin/sh\necho Bob\n' >"$2""#;
+    let root =
+        common::folder(sources.chain([("1.in".into(), "1\n2 0\n"), ("cc.sh".into(), compiler)]));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -n 64 && exec "$0" judge 1.in --programs class -j2"#]);
+    shell.arg(env!("CARGO_BIN_EXE_grundy")).current_dir(&root).envs(common::environment());
+    let run = shell
+        .env("CC", "sh cc.sh")
+        .env("XDG_CACHE_HOME", root.path().join("cache"))
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&run.stdout);
+    assert!(report.contains("70 programs on 1 test: all as expected"), "{run:?}");
+    assert!(root.path().join("cache/grundy/builds").read_dir().unwrap().count() >= 70);
+}

@@ -117,6 +117,13 @@ impl Fixture {
         run
     }
 
+    /// Whether an action works outside `grundy`. A container or the kernel's settings may forbid it.
+    fn system_allows(&self, action: &str) -> bool {
+        let run = common::finish(self.command("./probe").args(action.split_whitespace()), b"");
+        let reason = format!("this system does not allow {}", run.stderr.trim_end());
+        common::is_present_or_skip(run.status == Some(0), &reason)
+    }
+
     #[track_caller]
     fn assert_denied(&self, action: &str) {
         self.assert_stopped("RE", &format!("t -- ./probe {action}"));
@@ -175,6 +182,12 @@ fn the_scratch_folder_starts_empty_whatever_the_last_run_left() {
     for fixture in fixtures() {
         fixture.write(&[("t/2.in", INPUT), ("t/3.in", INPUT), ("fill.sh", script)]);
         fixture.assert_accepted("t -j1 --time-limit 20s -- sh fill.sh");
+        // Backdating the folder must not make it pass for an untouched one.
+        let backdate =
+            r#"sh -c 'cd $TMPDIR; [ -z "$(ls -A)" ] && touch file && touch -d @0 . && echo Bob'"#;
+        for flag in ["", "--no-sandbox"] {
+            fixture.assert_accepted(&format!("t -j1 {flag} -- {backdate}"));
+        }
         // A folder that its owner may not list could hide any amount.
         let run = fixture.grundy("judge t -j1 -- sh -c 'umask 477; mkdir a a/b && echo Bob'");
         assert!(run.stdout.contains("3 tests"), "{run:?}");
@@ -218,6 +231,29 @@ fn a_program_gets_no_terminal_and_no_shared_memory() {
         fixture.assert_denied("read /dev/ptmx");
         fixture.assert_denied("shared-memory -");
         fixture.assert_accepted("t -- ./probe write /dev/null");
+    }
+}
+
+#[test]
+fn a_program_has_no_io_uring_and_no_keyrings() {
+    for fixture in fixtures_on_all_kernels() {
+        for action in ["io-uring -", "add-key -", "keyring -"] {
+            if fixture.system_allows(action) {
+                fixture.assert_denied(action);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_program_changes_no_extended_attribute() {
+    for fixture in fixtures_on_all_kernels() {
+        fixture.write(&[("trial", "")]);
+        if fixture.system_allows("set-attribute trial") {
+            // The control of the first sets the attribute that the second tries to remove.
+            fixture.assert_denied("set-attribute \"$PWD/notes\"");
+            fixture.assert_denied("remove-attribute \"$PWD/notes\"");
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod tasks;
 use std::path::PathBuf;
 
 pub use parts::{Overrides, Purpose};
+pub(crate) use tasks::is_of_game;
 pub use tasks::{Task, Tasks, TestLimits};
 
 use crate::input::Name;
@@ -28,6 +29,26 @@ pub enum Batch {
     Loose(Box<Index>),
 }
 
+/// What is left of a set once its packages have been visited.
+#[derive(Debug)]
+pub struct Remainder<'a> {
+    tests: &'a TestSet,
+    needs: Needs,
+    /// The index of the whole set, if the search for packages has made one.
+    index: Option<Index>,
+    /// The packages, whose folders are no part of it.
+    pub packages: Vec<Name>,
+}
+
+impl Remainder<'_> {
+    /// Lists its tests, of which there may be none.
+    pub fn into_index(self) -> Box<Index> {
+        let Self { tests, needs, index, packages } = self;
+        let index = index.filter(|_| packages.is_empty());
+        Box::new(index.unwrap_or_else(|| Index::whole(&tests.without(&packages), needs)))
+    }
+}
+
 impl Batch {
     /// Visits each package of a set, and then its other tests, even if there are none.
     ///
@@ -39,25 +60,36 @@ impl Batch {
         needs: Needs,
         mut visit: impl FnMut(Result<Self, PackageError>) -> Result<(), E>,
     ) -> Result<(), E> {
-        // Most sets hold no package, and one walk is enough to learn that. But a shard sees only
-        // some of the side files.
-        let index = Index::read(tests, needs, package::is_marker);
-        let markers = || tests.side_files(package::is_marker);
-        let (index, markers) = match index {
-            Some(index) if !tests.is_sharded() || !tests.can_be_walked_again() => {
-                (Some(index), vec![])
-            }
-            index => (index, markers()),
+        let remainder = Self::for_each_package(tests, needs, &mut visit)?;
+        visit(Ok(Self::Loose(remainder.into_index())))
+    }
+
+    /// Visits each package of a set, and gives the rest of the set.
+    ///
+    /// # Errors
+    ///
+    /// The visitor's error.
+    pub fn for_each_package<E>(
+        tests: &TestSet,
+        needs: Needs,
+        mut visit: impl FnMut(Result<Self, PackageError>) -> Result<(), E>,
+    ) -> Result<Remainder<'_>, E> {
+        // Most sets hold no package, and the walk that lists the tests is enough to learn that. But
+        // a shard sees only some of the side files. A pipe can be walked again once it is listed.
+        let needs_own_walk = || tests.is_sharded() && tests.can_be_walked_again();
+        let index =
+            (!needs_own_walk()).then(|| Index::read(tests, needs, package::is_marker)).flatten();
+        let markers = match index.is_none() || needs_own_walk() {
+            true => tests.side_files(package::is_marker),
+            false => Vec::new(),
         };
-        let mut roots = Vec::new();
+        let mut packages = Vec::new();
         package::for_each(tests, &markers, |package| {
-            roots.push(package.as_ref().map_or_else(|it| it.package.clone(), |it| it.name.clone()));
+            packages
+                .push(package.as_ref().map_or_else(|it| it.package.clone(), |it| it.name.clone()));
             visit(package.map(|package| Self::Package(Box::new(package))))
         })?;
-        let index = index
-            .filter(|_| roots.is_empty())
-            .unwrap_or_else(|| Index::whole(&tests.without(&roots), needs));
-        visit(Ok(Self::Loose(Box::new(index))))
+        Ok(Remainder { tests, needs, index, packages })
     }
 
     /// Its package, if it is one.
@@ -75,8 +107,20 @@ impl Batch {
 
     /// Why no verdict on its tests could be trusted, if that is so.
     pub fn why_unsupported(&self) -> Option<String> {
-        let features = self.package().map(|it| &it.unsupported).filter(|it| !it.is_empty())?;
-        Some(format!("this package is not supported: {}", features.join("; ")))
+        self.why_unsupported_with(&Overrides::new(&[]))
+    }
+
+    /// The same, where the user's parts replace those of its package.
+    pub fn why_unsupported_with(&self, overrides: &Overrides) -> Option<String> {
+        let Package { unsupported, unsupported_checker, .. } = self.package()?;
+        let checker = if overrides.checker.is_some() { &[][..] } else { unsupported_checker };
+        let features = [unsupported, checker].concat().join("; ");
+        let advice = if unsupported.is_empty() {
+            "; judge and verify take another with --checker"
+        } else {
+            ""
+        };
+        (!features.is_empty()).then(|| format!("this package is not supported: {features}{advice}"))
     }
 
     /// `options`, with what its package says of how programs are built and run.

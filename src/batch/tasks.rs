@@ -93,24 +93,13 @@ impl<'a> Tasks<'a> {
             Batch::Package(package) => package,
         };
         let games = overrides.games.clone();
-        // All the tests of a package are of one problem, so the odd one out is a broken test.
-        let is_of_game = |test: &&PackageTest| {
-            let paired = open(test, &games);
-            paired.is_of_game && paired.input.0.start.game().is_some()
-        };
-        let of_game = package.tests.iter().filter(is_of_game).count();
-        let is_of_game = 2 * of_game >= package.tests.len().max(1);
+        let is_of_game = is_of_game(package, &games);
         let (setups, mut notes) = match package_setups(package, overrides, purpose, options) {
             Ok(built) => built,
             // A game has all the parts, so its package can do without its own.
             Err(error) if !matches!(error, process::Error::Stopped) && is_of_game => {
-                let cause = error
-                    .to_string()
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .trim_end_matches(':')
-                    .to_owned();
+                let message = error.to_string();
+                let cause = message.lines().next().unwrap_or_default().trim_end_matches(':');
                 let note =
                     format!("the game's own parts are used in place of the package's: {cause}");
                 let setup = Arc::new(own_parts()?);
@@ -179,6 +168,28 @@ impl<'a> Tasks<'a> {
             }
         }
     }
+}
+
+/// Whether at least half of a package's tests look like those of `games`. All its tests are of one
+/// problem, so the odd one out is a broken test.
+pub fn is_of_game(package: &Package, games: &[&'static dyn Game]) -> bool {
+    if games.is_empty() {
+        return false;
+    }
+    let looks_so = |test: &PackageTest| {
+        let paired = open(test, games);
+        paired.is_of_game && paired.input.0.start.game().is_some()
+    };
+    // Opening files takes time, so the count ends as soon as the rest cannot change it.
+    let count = package.tests.len();
+    let (mut votes_for, mut votes_against) = (0, 0);
+    for test in &package.tests {
+        *(if looks_so(test) { &mut votes_for } else { &mut votes_against }) += 1;
+        if 2 * votes_for >= count || 2 * votes_against > count {
+            break;
+        }
+    }
+    2 * votes_for >= count.max(1)
 }
 
 /// The setup of each test of a package, and notes on what has been left out.

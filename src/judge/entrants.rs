@@ -46,6 +46,11 @@ impl Entrant {
         Self { name: name.into(), command, expectation: Expectation::pass() }
     }
 
+    /// Whether it is meant to pass every test.
+    pub fn is_to_pass(&self) -> bool {
+        self.expectation == Expectation::pass()
+    }
+
     /// Whether the file at `path` is a compiled program or a script. The permission alone does not
     /// tell, as every file has it on some disks.
     pub fn is_executable(path: &Path) -> bool {

@@ -3,6 +3,7 @@
 mod audit;
 pub(crate) mod entrants;
 pub(crate) mod limits;
+pub(crate) mod measured;
 pub(crate) mod runs;
 pub(crate) mod scoreboard;
 
@@ -29,7 +30,7 @@ pub struct Judged {
 
 /// Judges a program on a set of tests: confined, on all cores, and under the default limits. The
 /// program is a source file or a command. The answers to a built-in game's tests are the engine's,
-/// and any others are those of their answer files.
+/// and any others are those of their answer files. A package's settings are not read.
 ///
 /// ```standalone_crate
 /// use grundy::process::{self, Verdict};

@@ -3,18 +3,15 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-use std::time::Duration;
 
 use super::limits::LimitRules;
-use crate::batch::{Task, Tasks, TestLimits};
+use super::measured::Measured;
+use crate::batch::{Task, Tasks};
 use crate::error::InputError;
 use crate::input::Name;
 use crate::problem::{Error, Judgement, Problem, Test};
 use crate::process::{self, Limits, Runner, Usage, Verdict};
 use crate::support::workers::{IsUnwanted, Workers};
-
-/// The time limit of the runs from which a package's own limit is derived.
-const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
 /// Judges programs on the tests of any problem.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +50,7 @@ pub enum RunResult {
 
 /// A test that is ready for any number of runs.
 struct Loaded {
+    name: Name,
     problem: Arc<Problem>,
     test: Test,
     /// A test for each of its cases, if each gets a launch of its own.
@@ -86,6 +84,20 @@ impl Judge<'_> {
     /// The sink's error, or that programs cannot be run or were interrupted.
     pub fn run<E: From<process::Error>>(
         &self,
+        tasks: &Tasks<'_>,
+        sink: impl FnMut(TestResults) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.run_reusing(&Measured::default(), tasks, sink)
+    }
+
+    /// Like [`run`](Self::run), but it does not repeat the runs that have been `measured`.
+    ///
+    /// # Errors
+    ///
+    /// Those of `run`.
+    pub fn run_reusing<E: From<process::Error>>(
+        &self,
+        measured: &Measured<'_>,
         tasks: &Tasks<'_>,
         mut sink: impl FnMut(TestResults) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -131,8 +143,9 @@ impl Judge<'_> {
                 for (&runner, ends_at) in self.runners.iter().zip(ends_at) {
                     let (header, shared) = (header.take(), shared.clone());
                     let job = move || {
-                        let reply =
-                            reply(&shared, header, runner, &|| ends_at.load(Relaxed) < index);
+                        let reply = reply(&shared, header, runner, measured, &|| {
+                            ends_at.load(Relaxed) < index
+                        });
                         if self.ends_program(&reply.run) {
                             ends_at.fetch_min(index, Relaxed);
                         }
@@ -149,31 +162,6 @@ impl Judge<'_> {
         }
     }
 
-    /// The longest CPU time of any program on any test that it passes, under a generous limit.
-    ///
-    /// # Errors
-    ///
-    /// If programs cannot be run, or were interrupted.
-    pub fn longest_accepted_run(
-        mut self,
-        tasks: &Tasks<'_>,
-    ) -> Result<Option<Duration>, process::Error> {
-        self.limits.user = TestLimits { time: Some(MEASURING_LIMIT), ..self.limits.user };
-        self.fails_fast = true;
-        let mut longest = None;
-        self.run(tasks, |test| {
-            for run in test.runs.into_iter().flatten() {
-                if let RunResult::Judged(it) = run
-                    && it.verdict == Verdict::Accepted
-                {
-                    longest = longest.max(Some(it.run.usage.cpu));
-                }
-            }
-            Ok::<_, process::Error>(())
-        })?;
-        Ok(longest)
-    }
-
     /// Whether a program is tried on no later test. One that cannot start must not end the others.
     fn ends_program(&self, run: &Result<RunResult, process::Error>) -> bool {
         match run {
@@ -184,10 +172,11 @@ impl Judge<'_> {
     }
 
     fn load(&self, task: Task) -> Result<Loaded, InputError> {
+        let name = task.test.input.0.name.clone();
         let (problem, test) = task.setup.load(task.test)?;
         let cases = problem.reference().per_case_tests(&test)?;
         let limits = self.limits.limits(task.limits, test.game, test.answer.text_len());
-        Ok(Loaded { problem, test, cases, limits })
+        Ok(Loaded { name, problem, test, cases, limits })
     }
 }
 
@@ -196,6 +185,7 @@ fn reply<F: FnOnce() -> Result<Loaded, PendingError>>(
     shared: &SharedTest<F>,
     mut test: Option<TestResults>,
     runner: &Runner,
+    measured: &Measured<'_>,
     is_unwanted: IsUnwanted<'_>,
 ) -> Reply {
     let run = match &**shared {
@@ -208,7 +198,7 @@ fn reply<F: FnOnce() -> Result<Loaded, PendingError>>(
             }
             Ok(RunResult::Skipped)
         }
-        Ok(loaded) => match loaded.judge(runner, is_unwanted) {
+        Ok(loaded) => match loaded.judge(runner, measured, is_unwanted) {
             Ok(judgement) => Ok(RunResult::Judged(Box::new(judgement))),
             Err(error) if error.is_stop() && !process::is_interrupted() => Ok(RunResult::Skipped),
             Err(Error::Input(error)) => Ok(RunResult::Failed(error)),
@@ -229,7 +219,15 @@ impl Reply {
 
 impl Loaded {
     /// With a launch for each case, it gives the first that fails, or else the most that any used.
-    fn judge(&self, runner: &Runner, is_unwanted: IsUnwanted<'_>) -> Result<Judgement, Error> {
+    fn judge(
+        &self,
+        runner: &Runner,
+        measured: &Measured<'_>,
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Judgement, Error> {
+        if let Some(judgement) = measured.run_within(self.limits, runner, &self.name) {
+            return Ok(judgement);
+        }
         let judge_one_run = |test| self.problem.judge(test, runner, self.limits, is_unwanted);
         let Some(cases) = &self.cases else { return judge_one_run(&self.test) };
         let (mut peak, mut last) = (Usage::default(), None);

@@ -1,6 +1,8 @@
 //! A package's folder on disk. The readers reach every file through this, so that neither a path in
 //! a package nor a link can lead out of it.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read};
@@ -26,6 +28,8 @@ pub struct Folder {
     root: PathBuf,
     /// The root without links.
     real_root: PathBuf,
+    /// The folders in it that are known to have no link in their paths.
+    real_folders: RefCell<HashSet<PathBuf>>,
     unpacked: Option<Arc<TempDir>>,
 }
 
@@ -36,7 +40,8 @@ impl Folder {
         unpacked: Option<Arc<TempDir>>,
     ) -> Result<Self, PackageError> {
         let root = if root.as_os_str().is_empty() { ".".into() } else { root };
-        let mut folder = Self { name: name.clone(), root, real_root: PathBuf::new(), unpacked };
+        let (real_root, real_folders) = (PathBuf::new(), HashSet::from([PathBuf::new()]).into());
+        let mut folder = Self { name: name.clone(), root, real_root, real_folders, unpacked };
         folder.real_root = folder.root.canonicalize().map_err(|error| folder.error("", error))?;
         Ok(folder)
     }
@@ -81,6 +86,9 @@ impl Folder {
     /// Where a file or a folder is on disk.
     pub fn path(&self, file: impl AsRef<Path>) -> Result<PathBuf, PackageError> {
         let (file, path) = (file.as_ref(), self.root.join(&file));
+        if is_plain(file) && self.is_real(file) {
+            return Ok(path);
+        }
         let reason = match path.canonicalize() {
             _ if !is_plain(file) => "it lies outside the package",
             Ok(real) if !real.starts_with(&self.real_root) => "a link leads out of the package",
@@ -92,6 +100,21 @@ impl Folder {
             Err(error) => return Err(self.error(file, error)),
         };
         Err(self.error(file, reason))
+    }
+
+    /// Whether it is a regular file or a folder with no link in its path. For most files, this
+    /// takes one system call, where resolving the path takes one for each folder above it.
+    fn is_real(&self, file: &Path) -> bool {
+        if self.real_folders.borrow().contains(file) {
+            return true;
+        }
+        let Ok(metadata) = self.root.join(file).symlink_metadata() else { return false };
+        let is_real = (metadata.is_file() || metadata.is_dir())
+            && file.parent().is_some_and(|parent| self.is_real(parent));
+        if is_real && metadata.is_dir() {
+            self.real_folders.borrow_mut().insert(file.into());
+        }
+        is_real
     }
 
     /// The entries of a folder, if it exists, in the order of their bytes and without hidden ones.
@@ -140,7 +163,11 @@ impl Folder {
         &self,
         file: impl AsRef<Path>,
     ) -> Result<T, PackageError> {
-        match serde_saphyr::from_str::<Option<T>>(&self.text(&file)?) {
+        let text = self.text(&file)?;
+        if text.is_empty() {
+            return Ok(T::default());
+        }
+        match serde_saphyr::from_str::<Option<T>>(&text) {
             Ok(settings) => Ok(settings.unwrap_or_default()),
             Err(error) => {
                 let message = error

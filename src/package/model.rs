@@ -36,6 +36,8 @@ pub struct Package {
     /// Each feature that we do not support and without which no verdict can be trusted, in words
     /// such as "it is interactive".
     pub unsupported: Vec<String>,
+    /// The same for its checker, which the user can replace.
+    pub unsupported_checker: Vec<String>,
     /// Each thing that is passed over although the package has it, in words.
     pub skipped: Vec<String>,
     /// Its files that are in none of its tests.

@@ -148,13 +148,13 @@ fn find_program(folder: &Folder, name: &str) -> Result<Option<PathBuf>, PackageE
 
 fn checker(settings: &Settings<'_>, package: &mut Package) -> Result<CheckerSpec, PackageError> {
     if let Some(name) = settings.text("use_builtin_checker") {
-        return Ok(standard_checkers::required(name, &mut package.unsupported));
+        return Ok(standard_checkers::required(name, &mut package.unsupported_checker));
     }
     let Some(file) = find_program(settings.folder, "chk")? else {
         package.skipped.push("its checker: there is no chk.cpp, so words are compared".into());
         return Ok(CheckerSpec::Tokens);
     };
-    let program = settings.folder.program(file, &mut package.unsupported)?;
+    let program = settings.folder.program(file, &mut package.unsupported_checker)?;
     Ok(program.map(|path| CheckerSpec::Testlib(vec![path.into()])).unwrap_or_default())
 }
 

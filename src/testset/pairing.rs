@@ -141,7 +141,10 @@ impl TestSet {
             signs.iter().any(|it| matches!(it, Sign::BlankAnswer | Sign::OnlyAnswerOfGame));
         let folders = match has_doubt {
             false => HashMap::new(),
-            true if self.is_sharded() && self.can_be_walked_again() => self.votes_of_all_shards(),
+            true if self.is_sharded() && self.can_be_walked_again() => {
+                let (inputs, signs) = self.signs_of_all_shards();
+                votes_by_folder(&Vec::from_iter(&inputs), &signs)
+            }
             true => votes_by_folder(inputs, &signs),
         };
         let votes =
@@ -149,7 +152,27 @@ impl TestSet {
         inputs.iter().zip(signs).map(|(input, sign)| sign.is_of_game(votes(input))).collect()
     }
 
-    fn votes_of_all_shards(&self) -> HashMap<Vec<u8>, Votes> {
+    /// Those of `folders` in which at least half of the tests, in all shards, look like a game's.
+    #[cfg(unix)]
+    pub(crate) fn folders_of_games(&self, folders: &[Name]) -> HashSet<Name> {
+        let mut counts: HashMap<_, _> = folders.iter().map(|it| (it.as_path(), (0, 0))).collect();
+        let (inputs, signs) = self.signs_of_all_shards();
+        for (input, sign) in inputs.iter().zip(signs) {
+            for folder in input.name.as_path().ancestors() {
+                if let Some((of_games, all)) = counts.get_mut(folder) {
+                    *of_games += u64::from(sign == Sign::Game);
+                    *all += 1;
+                }
+            }
+        }
+        let is_of_games = |folder: &&Name| {
+            let (of_games, all) = counts[folder.as_path()];
+            2 * of_games >= u64::max(all, 1)
+        };
+        folders.iter().filter(is_of_games).cloned().collect()
+    }
+
+    fn signs_of_all_shards(&self) -> (Vec<TestFile>, Vec<Sign>) {
         let (mut inputs, mut answers) = (Vec::new(), Vec::new());
         let whole = self.narrowed(Selection::All).with_answers().deferring_json_lines();
         let Ok(()) = whole.walk_for_verify(|found| {
@@ -160,8 +183,9 @@ impl TestSet {
             }
             Ok::<_, Infallible>(())
         });
-        let [inputs, answers] = [&inputs, &answers].map(Vec::from_iter);
-        votes_by_folder(&inputs, &signs(&inputs, &answers, &self.pair(&inputs, &answers)))
+        let [input_files, answers] = [&inputs, &answers].map(Vec::from_iter);
+        let signs = signs(&input_files, &answers, &self.pair(&input_files, &answers));
+        (inputs, signs)
     }
 
     /// Finds the files that are in no test yet, but whose names pair them into one, as `1.txt` and

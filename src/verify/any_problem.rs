@@ -3,6 +3,7 @@
 //! The engine is far faster on the games' tests than any check of one test at a time. So a set is
 //! first taken for a game's, until some file shows that it is not. Only then is it divided.
 
+use std::collections::HashSet;
 use std::io;
 use std::num::NonZeroUsize;
 
@@ -10,14 +11,14 @@ use super::audit::Audits;
 use super::each_test::{Checked, TestVerifier};
 use super::games::GameVerifier;
 use super::{Finding, Status, Verification, VerifiedTest};
-use crate::batch::{Batch, Overrides, ProcessOptions, Purpose, Tasks};
+use crate::batch::{self, Batch, Overrides, ProcessOptions, Purpose, Remainder, Tasks};
 use crate::engine::WorkStats;
 use crate::error::InputError;
 use crate::input::Name;
 use crate::package::{self, Package};
 use crate::process;
 use crate::support::workers::Workers;
-use crate::testset::{Index, TestSet};
+use crate::testset::{Index, Role, TestSet};
 
 /// Verifies the tests of any problem.
 pub struct Verifier<'a> {
@@ -53,7 +54,16 @@ type Sink<'a, E> = &'a mut dyn FnMut(Event<'_>) -> Result<(), E>;
 struct State<'a, E> {
     verification: Verification,
     audits: Audits,
+    unusable: Vec<Unusable>,
     sink: Sink<'a, E>,
+}
+
+/// A package that cannot be verified by its own settings.
+struct Unusable {
+    name: Name,
+    reason: String,
+    /// This shard's share of its files that are in no test.
+    others: Vec<Name>,
 }
 
 impl Verifier<'_> {
@@ -67,20 +77,23 @@ impl Verifier<'_> {
         tests: &TestSet,
         sink: Sink<'_, E>,
     ) -> Result<Verification, E> {
-        let mut state =
-            State { verification: Verification::default(), audits: Audits::default(), sink };
+        let (verification, audits, unusable) = Default::default();
+        let mut state = State { verification, audits, unusable, sink };
         let may_be_games = !self.overrides.has_parts() && !self.overrides.games.is_empty();
         let is_done =
             may_be_games && !tests.is_json_lines_pipe() && self.try_as_games(tests, &mut state);
         if !is_done {
-            Batch::for_each(tests, self.overrides.needs(self.purpose()), |batch| match batch {
-                Ok(Batch::Loose(index)) => self.verify_loose(index, may_be_games, &mut state),
+            let needs = self.overrides.needs(self.purpose());
+            let mut remainder = Batch::for_each_package(tests, needs, |batch| match batch {
                 Ok(package) => self.verify_package(&package, tests, &mut state),
                 Err(error) => {
-                    state.fail(error.package.clone(), error);
+                    let (name, reason) = (error.package.clone(), error.to_string());
+                    state.unusable.push(Unusable { name, reason, others: Vec::new() });
                     Ok(())
                 }
             })?;
+            self.settle_unusable(tests, &mut remainder, &mut state)?;
+            self.verify_loose(remainder.into_index(), may_be_games, &mut state)?;
         }
         Ok(Verification {
             audits: state.audits.finish(&self.overrides.games),
@@ -165,13 +178,16 @@ impl Verifier<'_> {
         tests: &TestSet,
         state: &mut State<'_, E>,
     ) -> Result<(), E> {
-        let Package { name, others, .. } = batch.package().expect("it is a package");
-        let own = tests.own_shard().part_of(others.iter().map(|_| 1));
-        state.verification.others.extend_from_slice(&others[own]);
-        if let Some(reason) = batch.why_unsupported() {
-            state.fail(name.clone(), reason);
+        let package = batch.package().expect("it is a package");
+        let name = &package.name;
+        let own = tests.own_shard().part_of(package.others.iter().map(|_| 1));
+        let others = package.others[own].to_vec();
+        let reason = batch.why_unsupported_with(self.overrides);
+        if let Some(reason) = reason.or_else(|| self.misnamed_answer(package, tests)) {
+            state.unusable.push(Unusable { name: name.clone(), reason, others });
             return Ok(());
         }
+        state.verification.others.extend(others);
         match Tasks::build(batch, self.overrides, self.purpose(), self.options) {
             Ok(tasks) => {
                 tasks.notes.iter().try_for_each(|note| (state.sink)(Event::Note(name, note)))?;
@@ -185,6 +201,48 @@ impl Verifier<'_> {
                 Ok(())
             }
         }
+    }
+
+    /// Says so if a game's package has an answer that only the usual rules of naming would find.
+    fn misnamed_answer(&self, package: &Package, tests: &TestSet) -> Option<String> {
+        let unanswered = package.tests.iter().filter(|test| test.answer.is_none());
+        let inputs: Vec<_> = unanswered.map(|test| test.name.as_bytes()).collect();
+        let is_answer = |name: &&[u8]| tests.layout().suggested_role(name) == Role::Answer;
+        let answers: Vec<_> = package.others.iter().map(Name::as_bytes).filter(is_answer).collect();
+        let &(_, answer) = tests.layout().pair(&inputs, &answers).first()?;
+        let answer = Name::from(answers[answer].to_vec());
+        (self.checks_answers && batch::is_of_game(package, &self.overrides.games))
+            .then(|| format!("{answer} is not named as its format asks"))
+    }
+
+    /// Fails each unusable package, but for a game's. A game has all the parts, so the tests of
+    /// such a package join the `remainder`.
+    fn settle_unusable<E>(
+        &self,
+        tests: &TestSet,
+        remainder: &mut Remainder<'_>,
+        state: &mut State<'_, E>,
+    ) -> Result<(), E> {
+        let unusable = std::mem::take(&mut state.unusable);
+        let names: Vec<_> = unusable.iter().map(|it| it.name.clone()).collect();
+        let of_games = if self.overrides.is_game_named() {
+            names.into_iter().collect()
+        } else if names.is_empty() || self.overrides.games.is_empty() {
+            HashSet::new()
+        } else {
+            tests.folders_of_games(&names)
+        };
+        remainder.packages.retain(|name| !of_games.contains(name));
+        for Unusable { name, reason, others } in unusable {
+            if of_games.contains(&name) {
+                let note = format!("verified as a game's tests, without its settings: {reason}");
+                (state.sink)(Event::Note(&name, &note))?;
+            } else {
+                state.verification.others.extend(others);
+                state.fail(name, reason);
+            }
+        }
+        Ok(())
     }
 
     fn verify_each<E: From<process::Error>>(

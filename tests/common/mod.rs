@@ -3,9 +3,12 @@
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
 use std::ffi::OsStr;
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
 
 /// What a finished run printed, and how it ended.
 #[derive(Debug, PartialEq, Eq)]
@@ -22,6 +25,17 @@ impl Run {
         assert_eq!(self.status, Some(status), "{self:#?}");
         self.stdout
     }
+}
+
+/// A temporary folder that holds `files`.
+pub fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> TempDir {
+    let root = TempDir::new().unwrap();
+    for (name, content) in files {
+        let path = root.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    root
 }
 
 /// Whether this system can confine programs.

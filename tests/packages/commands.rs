@@ -181,3 +181,38 @@ fn most_of_a_packages_tests_decide_whether_it_is_a_games() {
     );
     assert!(verify(["1\n7\n", "2\n1 5\n", "3\n1 2 4\n"]).expect(0).contains("3 tests: 3 ok"));
 }
+
+#[test]
+fn the_runs_that_set_the_time_limit_are_not_made_again() {
+    let log = folder_of(&[]);
+    let program = format!("open({:?}, 'a').write('.'); print(input())", log.path().join("runs"));
+    let root = folder_of(&[
+        ("problem.yaml", "limits: {time_resolution: 20}"),
+        ("data/secret/1.in", "1\n"),
+        ("data/secret/1.ans", "1\n"),
+        ("data/secret/2.in", "2\n"),
+        ("data/secret/2.ans", "2\n"),
+        ("submissions/accepted/a.py", &program),
+        ("submissions/wrong_answer/b.py", "print(1)"),
+    ]);
+    let args = format!("judge . --format jsonl --allow-write {}", log.path().display());
+    let report = run(root.path(), &args).expect(0);
+    assert_eq!(fs::read_to_string(log.path().join("runs")).unwrap(), "..");
+    let table = &records(&report).pop().unwrap()["table"];
+    assert_eq!((&table[0]["passed"], &table[0]["time_limit_ms"]), (&2.into(), &20_000.0.into()));
+    assert_eq!(table[1]["verdict"], "WA");
+}
+
+#[test]
+fn a_program_that_fail_fast_ends_at_a_tolerated_failure_is_as_expected() {
+    let root = folder_of(&[
+        ("t/1.in", "1\n"),
+        ("t/1.ans", "1\n"),
+        ("t/2.in", "2\n"),
+        ("t/2.ans", "2\n"),
+        ("run_time_error/a.py", "print(2 // (2 - int(input())))"),
+    ]);
+    for flag in ["", "--fail-fast"] {
+        run(root.path(), &format!("judge t --programs run_time_error {flag}")).expect(0);
+    }
+}

@@ -12,6 +12,7 @@ mod programs;
 
 mod commands;
 mod finding;
+mod games;
 mod hydro;
 mod kattis;
 mod polygon;
@@ -137,7 +138,8 @@ impl Read {
         let tests = self.each(|it| {
             (&it.input, fs::read(&it.input).unwrap(), &it.checker, &it.validators, it.time_limit)
         });
-        let notes = (&self.package.unsupported, &self.package.skipped);
+        let notes =
+            (&self.package.unsupported, &self.package.unsupported_checker, &self.package.skipped);
         format!("{:#?}", (limits, tests, self.tests(), self.groups(), self.submissions(), notes))
     }
 }
@@ -182,7 +184,8 @@ fn assert_error(base: &Texts<'_>, change: (&str, &str), start: &str) {
 /// Checks that some changed files make one feature unsupported.
 #[track_caller]
 fn assert_unsupported(base: &Texts<'_>, changes: &Texts<'_>, words: &str) {
-    let features = read(base, changes).package.unsupported;
+    let package = read(base, changes).package;
+    let features = [package.unsupported, package.unsupported_checker].concat();
     assert!(
         matches!(&features[..], [only] if only.contains(words)),
         "{changes:?} gives {features:?}"

@@ -46,15 +46,9 @@ pub fn has_sandbox() -> bool {
     is_present_or_skip(common::can_confine(), "this system cannot confine programs")
 }
 
-/// A temporary folder with these files in it.
+/// [`common::folder`] for a list of texts.
 pub fn folder_of(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
+    common::folder(files.iter().copied())
 }
 
 /// Runs the binary in `folder` with `flags`, which hold no spaces, and then a program.

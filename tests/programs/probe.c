@@ -3,6 +3,8 @@
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/io_uring.h>
+#include <linux/keyctl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +14,9 @@
 #include <sys/resource.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 #include <utime.h>
 
@@ -58,6 +62,12 @@ static int succeeds(const char *action, const char *target) {
     if (IS("mkdir")) return !mkdir(target, 0777);
     if (IS("chmod")) return !chmod(target, 0400) && !stat(target, &file) && (file.st_mode & 0777) == 0400;
     if (IS("backdate")) return !utime(target, &(struct utimbuf){1, 1}) && !stat(target, &file) && file.st_mtime == 1;
+    if (IS("set-attribute")) return !setxattr(target, "user.probe", "1", 1, 0) && getxattr(target, "user.probe", NULL, 0) == 1;
+    if (IS("remove-attribute")) return !removexattr(target, "user.probe") && getxattr(target, "user.probe", NULL, 0) < 0;
+    if (IS("io-uring")) return syscall(SYS_io_uring_setup, 1, &(struct io_uring_params){0}) >= 0;
+    // The keyring of the process ends with it, so nothing is left behind.
+    if (IS("add-key")) return syscall(SYS_add_key, "user", "probe", "1", 1, KEY_SPEC_PROCESS_KEYRING) >= 0;
+    if (IS("keyring")) return syscall(SYS_keyctl, KEYCTL_GET_KEYRING_ID, KEY_SPEC_PROCESS_KEYRING, 1) >= 0;
     if (IS("fill")) return can_fill(!strcmp(target, "unnamed"));
     if (IS("tcp")) return can_connect(SOCK_STREAM, target);
     if (IS("udp")) return can_connect(SOCK_DGRAM, target);

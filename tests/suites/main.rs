@@ -33,6 +33,7 @@ mod verdicts;
 use std::fs;
 use std::path::Path;
 
+use common::folder;
 #[cfg(unix)]
 use common::has_tools;
 use tempfile::TempDir;
@@ -49,17 +50,6 @@ const SHARTI_ANSWER: &str = "Hamed\n";
 
 fn files(texts: &[(&str, &str)]) -> Files {
     texts.iter().map(|&(name, text)| (name.into(), text.into())).collect()
-}
-
-/// A scratch folder that holds `files`.
-fn folder(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> TempDir {
-    let root = TempDir::new().unwrap();
-    for (name, content) in files {
-        let path = root.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-    root
 }
 
 /// A folder with the test `t/1.in`, its answer, and `more` files.

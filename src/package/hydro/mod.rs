@@ -133,7 +133,7 @@ fn checker(
         "testlib" => CheckerSpec::Testlib,
         "kattis" => |command| CheckerSpec::Kattis(command, Vec::new()),
         other => {
-            package.unsupported.push(format!("its checker is of the type {other:?}"));
+            package.unsupported_checker.push(format!("its checker is of the type {other:?}"));
             return Ok(CheckerSpec::default());
         }
     };
@@ -144,9 +144,9 @@ fn checker(
     };
     match program.value.file() {
         name if !name.contains('.') && !folder.has(name) => {
-            Ok(standard_checkers::required(name, &mut package.unsupported))
+            Ok(standard_checkers::required(name, &mut package.unsupported_checker))
         }
-        _ => Ok(command(folder, file, program, &mut package.unsupported)?
+        _ => Ok(command(folder, file, program, &mut package.unsupported_checker)?
             .map(spec)
             .unwrap_or_default()),
     }

@@ -51,7 +51,7 @@ impl Validators {
             if !problem.is_legacy() && problem.is("scoring") && sources.any(names_score_file) {
                 package.unsupported.push(SCORING_VALIDATOR.into());
             }
-            output = folder.program(file, &mut package.unsupported)?;
+            output = folder.program(file, &mut package.unsupported_checker)?;
         }
         Ok(Self { input, output, output_flags: problem.validator_flags.common.clone() })
     }
@@ -111,7 +111,7 @@ fn find_output_validator(
             package.skipped.push(format!("{name}: {SETTINGS} does not say `validation: custom`"));
         }
         ([only], _) => return Ok(Some(only.clone())),
-        _ => package.unsupported.push("it has several output validators".into()),
+        _ => package.unsupported_checker.push("it has several output validators".into()),
     }
     Ok(None)
 }

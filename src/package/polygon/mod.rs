@@ -99,7 +99,7 @@ fn program(asset: Element<'_>, faults: &mut Vec<String>) -> Result<Option<PathBu
 fn checker(problem: Element<'_>, package: &mut Package) -> Result<CheckerSpec, PackageError> {
     let Some(checker) = problem.first("assets/checker") else { return Ok(CheckerSpec::default()) };
     if let Some(kind) = checker.get("type").filter(|&it| it != "testlib") {
-        package.unsupported.push(format!("its checker is of the type {kind:?}"));
+        package.unsupported_checker.push(format!("its checker is of the type {kind:?}"));
     }
     // Ours saves building testlib, and starting a process for each output.
     let standard =
@@ -107,7 +107,7 @@ fn checker(problem: Element<'_>, package: &mut Package) -> Result<CheckerSpec, P
     if let Some(ours) = standard.and_then(standard_checkers::equivalent) {
         return Ok(ours);
     }
-    let program = program(checker, &mut package.unsupported)?;
+    let program = program(checker, &mut package.unsupported_checker)?;
     Ok(program.map(|path| CheckerSpec::Testlib(vec![path.into()])).unwrap_or_default())
 }
 

@@ -14,9 +14,11 @@ use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{self, Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use rustix::fs::{Access, access};
+use rustix::process::{Resource, getrlimit};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -109,7 +111,7 @@ pub struct Artifact {
     pub folder: PathBuf,
     /// The files that it was built from, if it is in the cache.
     pub inputs: Vec<Fingerprint>,
-    _lock: Option<File>,
+    lock: Option<EntryLock>,
     _temporary: Option<TempDir>,
 }
 
@@ -119,12 +121,44 @@ impl Artifact {
         let temporary = TempDir::with_prefix(scratch::PREFIX)?;
         let folder = temporary.path().join(OUTPUTS);
         copy_files(built, &folder)?;
-        Ok(Self { folder, inputs: Vec::new(), _lock: None, _temporary: Some(temporary) })
+        Ok(Self { folder, inputs: Vec::new(), lock: None, _temporary: Some(temporary) })
     }
 
     fn cached(entry: &Path, manifest: Manifest, lock: File) -> Self {
         let folder = entry.join(OUTPUTS);
-        Self { folder, inputs: manifest.inputs, _lock: Some(lock), _temporary: None }
+        Self { folder, inputs: manifest.inputs, lock: Some(EntryLock::new(lock)), _temporary: None }
+    }
+
+    /// Makes it fit to be held for as long as a program is. A class may have more programs than
+    /// there are descriptors for their locks, so the later ones get a copy instead.
+    pub fn for_keeping(self) -> io::Result<Self> {
+        let max_locks = getrlimit(Resource::Nofile).current.map_or(u64::MAX, |limit| limit / 4);
+        match self.lock.is_some() && HELD_LOCKS.load(Relaxed) > max_locks {
+            true => Self::temporary(&self.folder),
+            false => Ok(self),
+        }
+    }
+}
+
+/// How many [`EntryLock`]s this process has.
+static HELD_LOCKS: AtomicU64 = AtomicU64::new(0);
+
+/// The locked manifest of an entry that is in use.
+#[derive(Debug)]
+struct EntryLock {
+    _manifest: File,
+}
+
+impl EntryLock {
+    fn new(manifest: File) -> Self {
+        HELD_LOCKS.fetch_add(1, Relaxed);
+        Self { _manifest: manifest }
+    }
+}
+
+impl Drop for EntryLock {
+    fn drop(&mut self) {
+        HELD_LOCKS.fetch_sub(1, Relaxed);
     }
 }
 
@@ -238,7 +272,7 @@ mod tests {
         let store = |key: u64| {
             let artifact = cache.store(Key::of(key), built.path(), Vec::new()).unwrap();
             let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(key);
-            artifact._lock.as_ref().unwrap().set_modified(long_ago).unwrap();
+            artifact.lock.as_ref().unwrap()._manifest.set_modified(long_ago).unwrap();
             artifact
         };
         let _in_use = store(1);

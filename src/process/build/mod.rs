@@ -43,6 +43,7 @@ pub fn build(sources: &Sources, options: &Options) -> Result<Built, Error> {
 
 fn compile(source: SourceFile<'_>, compiler: &'static Compiler) -> Result<Built, Error> {
     let artifact = Compilation::new(&source, compiler)?.run()?;
+    let artifact = artifact.for_keeping().map_err(Error::Launcher)?;
     let main = compiler.entry.map(|entry| entry(&source.text).main).unwrap_or_default();
     let placeholders = [("{out}", &*artifact.folder), ("{main}", Path::new(&main))];
     let mut command = Command::new(compiler.run.iter().map(|word| fill(word, &placeholders)));

@@ -97,15 +97,16 @@ impl Args {
             fails_fast: self.fail_fast,
             shard: set.own_shard(),
             hidden: Hidden::new(set),
-            workers: self.jobs.workers(),
+            workers: &self.jobs.workers(),
             report: Report::new(output, self.format, has_table),
             has_had_package: false,
             unrecognised: Vec::new(),
         };
         signals::interrupt_on_signal();
-        let end = Batch::for_each(set, overrides.needs(Purpose::Judge), |batch| {
-            judging.judge(batch, outcome)
+        let remainder = Batch::for_each_package(set, overrides.needs(Purpose::Judge), |batch| {
+            judging.judge_package(batch, outcome)
         });
+        let end = remainder.and_then(|it| judging.judge_loose(it.into_index(), outcome));
         match end {
             Err(error) if matches!(error.downcast_ref(), Some(process::Error::Stopped)) => {}
             end => end.map_err(program_args::with_advice)?,

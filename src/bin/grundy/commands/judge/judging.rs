@@ -2,9 +2,11 @@
 
 use anyhow::{anyhow, bail};
 use grundy::internal::Workers;
-use grundy::internal::batch::{Batch, Overrides, Purpose, Tasks};
-use grundy::internal::judge::{Entrant, Judge, Row, RunResult, Scoreboard, State};
-use grundy::internal::package::{Expectation, Package, PackageError, TimeRule};
+use grundy::internal::batch::{Batch, Index, Overrides, Purpose, Tasks};
+use grundy::internal::judge::{
+    Entrant, Judge, Measured, Row, RunResult, Scoreboard, State, TestResults,
+};
+use grundy::internal::package::{Package, PackageError, TimeRule};
 use grundy::internal::process::{self, Options, Runner, Verdict};
 use grundy::{InputError, Name, Shard};
 
@@ -28,39 +30,44 @@ pub struct Judging<'a> {
     pub fails_fast: bool,
     pub shard: Shard,
     pub hidden: Hidden<'a>,
-    pub workers: Workers,
+    pub workers: &'a Workers,
     pub report: Report,
     pub has_had_package: bool,
     pub unrecognised: Vec<Name>,
 }
 
-impl Judging<'_> {
-    /// Judges a batch. What goes wrong with one package does not keep the others from being judged.
-    pub fn judge(
+impl<'a> Judging<'a> {
+    /// Judges the tests outside any package.
+    pub fn judge_loose(
+        &mut self,
+        mut index: Box<Index>,
+        outcome: &mut Outcome,
+    ) -> anyhow::Result<()> {
+        let rest = std::mem::take(&mut index.rest);
+        for (name, error) in &rest.unreadable {
+            outcome.input_error(name, &InputError::unreadable(error));
+        }
+        self.unrecognised = rest.unrecognised;
+        let is_needless = self.has_had_package && index.count() == Some(0);
+        if is_needless { Ok(()) } else { self.judge_batch(&Batch::Loose(index), outcome) }
+    }
+
+    /// Judges a package. What goes wrong with one does not keep the others from being judged.
+    pub fn judge_package(
         &mut self,
         batch: Result<Batch, PackageError>,
         outcome: &mut Outcome,
     ) -> anyhow::Result<()> {
-        let mut batch = match batch {
+        self.has_had_package = true;
+        let batch = match batch {
             Ok(batch) => batch,
             Err(error) => {
-                self.has_had_package = true;
                 outcome.error(&error.into());
                 return Ok(());
             }
         };
-        if let Batch::Loose(index) = &mut batch {
-            let rest = std::mem::take(&mut index.rest);
-            for (name, error) in &rest.unreadable {
-                outcome.input_error(name, &InputError::unreadable(error));
-            }
-            self.unrecognised = rest.unrecognised;
-            let is_needless = self.has_had_package && index.count() == Some(0);
-            return if is_needless { Ok(()) } else { self.judge_batch(&batch, outcome) };
-        }
-        self.has_had_package = true;
         match self.judge_batch(&batch, outcome) {
-            Err(error) if self.ends_only_its_package(&error) => {
+            Err(error) if ends_only_its_package(&error) => {
                 let name = batch.name().expect("it is a package").to_string();
                 outcome.error(&with_advice(error).context(name));
                 Ok(())
@@ -69,17 +76,8 @@ impl Judging<'_> {
         }
     }
 
-    fn ends_only_its_package(&self, error: &anyhow::Error) -> bool {
-        use process::Error::{Launcher, NoSandbox, Stopped, Writable};
-        let ends_all = matches!(
-            error.downcast_ref(),
-            Some(Stopped | NoSandbox(_) | Writable { .. } | Launcher(_))
-        );
-        !ends_all && !error.is::<std::io::Error>()
-    }
-
     fn judge_batch(&mut self, batch: &Batch, outcome: &mut Outcome) -> anyhow::Result<()> {
-        if let Some(reason) = batch.why_unsupported() {
+        if let Some(reason) = batch.why_unsupported_with(self.overrides) {
             bail!(reason);
         }
         let entrants: Vec<_> = match batch.package() {
@@ -101,14 +99,53 @@ impl Judging<'_> {
         let mut tasks =
             Tasks::build(batch, self.overrides, Purpose::Judge, &|_| Ok(helper_options.clone()))?;
         let (rows, runners) = self.build(&entrants, &options, batch.name(), outcome)?;
+        let (row_of, runners): (Vec<_>, Vec<_>) =
+            runners.iter().map(|(row, it)| (*row, it)).unzip();
+        let mut measured = Measured::default();
         if let Some(package) = batch.package() {
-            tasks.notes.iter().for_each(|note| {
+            for note in &tasks.notes {
                 status::print_note(format_args!("note: {}: {note}", package.name));
-            });
-            self.derive_time_limit(package, &mut tasks, &batch.program_options(helper_options))?;
+            }
+            if self.derives_time_limit(package) {
+                let plain = batch.program_options(helper_options);
+                // The limit comes from ordinary builds of the package's own submissions.
+                measured = if self.entrants.is_empty()
+                    && !options.sanitize
+                    && options.file_io == plain.file_io
+                {
+                    let built = row_of.iter().zip(&runners);
+                    let accepted = built.filter(|(row, _)| entrants[**row].is_to_pass());
+                    self.derive_time_limit(
+                        package,
+                        &mut tasks,
+                        &Vec::from_iter(accepted.map(|it| *it.1)),
+                    )?
+                } else {
+                    let mut accepted: Vec<_> =
+                        package.submissions.iter().map(Entrant::from).collect();
+                    accepted.retain(Entrant::is_to_pass);
+                    let built = Entrant::build_all(&accepted, &plain, self.workers, |_| {});
+                    self.derive_time_limit(
+                        package,
+                        &mut tasks,
+                        &Vec::from_iter(built.iter().flatten()),
+                    )?;
+                    Measured::default()
+                };
+            }
         }
         let mut board = Scoreboard::new(rows, batch.package());
-        let end = self.run(&tasks.shard(self.shard), &runners, &mut board, batch.name(), outcome);
+        let (judge, tasks) = (self.judge_with(&runners), tasks.shard(self.shard));
+        let mut ticker = Ticker::new();
+        ticker.set_total(tasks.count());
+        let end = judge.run_reusing(&measured, &tasks, |test| {
+            board.add(&test, &row_of);
+            let programs = row_of.iter().map(|&row| &board.rows[row].name);
+            ticker.suspend(|| self.report_test(&test, programs, batch.name(), outcome))?;
+            ticker.show_count(board.tests, "test");
+            anyhow::Ok(())
+        });
+        drop(ticker);
         let has_all_tests = self.shard == Shard::WHOLE && !process::is_interrupted();
         let results = Results {
             package: batch.name().cloned(),
@@ -117,7 +154,7 @@ impl Judging<'_> {
             fails_fast: self.fails_fast,
         };
         let is_unexpected =
-            |row: &Row| row.state != State::Unjudged && !row.is_as_expected(has_all_tests);
+            |row: &Row| row.state != State::Unjudged && !results.is_as_expected(row);
         if self.report.has_table()
             && results.board.tests > 0
             && results.board.rows.iter().any(is_unexpected)
@@ -138,7 +175,7 @@ impl Judging<'_> {
     ) -> anyhow::Result<(Vec<Row>, Vec<RowRunner>)> {
         let mut ticker = Ticker::new();
         ticker.set_total(Some(entrants.len() as u64));
-        let built = Entrant::build_all(entrants, options, &self.workers, |done| {
+        let built = Entrant::build_all(entrants, options, self.workers, |done| {
             ticker.show_count(done, "build");
         });
         drop(ticker);
@@ -167,89 +204,82 @@ impl Judging<'_> {
         Ok((rows, runners))
     }
 
-    /// Sets the time limit of a package that derives it from the time of its accepted submissions.
-    fn derive_time_limit(
+    fn derives_time_limit(&self, package: &Package) -> bool {
+        matches!(package.time_limit, TimeRule::FromAccepted { .. })
+            && self.running.limit_rules().user.time.is_none()
+    }
+
+    /// Sets a package's time limit from the time of its `accepted` submissions.
+    fn derive_time_limit<'r>(
         &self,
         package: &Package,
         tasks: &mut Tasks<'_>,
-        options: &Options,
-    ) -> anyhow::Result<()> {
-        let is_derived = matches!(package.time_limit, TimeRule::FromAccepted { .. });
-        if !is_derived || self.running.limit_rules().user.time.is_some() {
-            return Ok(());
-        }
-        let accepted =
-            package.submissions.iter().filter(|it| it.expectation == Expectation::pass());
-        let accepted: Vec<_> = accepted.map(Entrant::from).collect();
-        let built = Entrant::build_all(&accepted, options, &self.workers, |_| {});
-        let runners: Vec<_> = built.iter().flatten().collect();
-        let longest = self.judge_with(&runners).longest_accepted_run(tasks)?;
-        tasks.time_limit = longest.and_then(|longest| package.time_limit.derive(longest));
-        let name = &package.name;
-        status::print_note(match tasks.time_limit {
-            Some(limit) => {
-                format!("note: {name}: the time limit is {limit:?}, from the accepted submissions")
-            }
-            None => format!("note: {name}: it has no accepted submission to set the time limit by"),
-        });
-        Ok(())
+        accepted: &[&'r Runner],
+    ) -> Result<Measured<'r>, process::Error> {
+        let measured = Measured::take(self.judge_with(&[]), accepted, tasks)?;
+        tasks.time_limit =
+            measured.longest().and_then(|longest| package.time_limit.derive(longest));
+        let note = match tasks.time_limit {
+            Some(limit) => format!("the time limit is {limit:?}, from the accepted submissions"),
+            None => "no accepted submission passes a test, so the time limit is the default".into(),
+        };
+        status::print_note(format_args!("note: {}: {note}", package.name));
+        Ok(measured)
     }
 
-    fn judge_with<'a>(&'a self, runners: &'a [&'a Runner]) -> Judge<'a> {
+    fn judge_with<'r>(&self, runners: &'r [&'r Runner]) -> Judge<'r>
+    where
+        'a: 'r,
+    {
         let limits = self.running.limit_rules();
-        Judge { runners, limits, fails_fast: self.fails_fast, workers: &self.workers }
+        Judge { runners, limits, fails_fast: self.fails_fast, workers: self.workers }
     }
 
-    fn run(
+    /// Reports what became of each of `programs` on one test.
+    fn report_test<'n>(
         &mut self,
-        tasks: &Tasks<'_>,
-        runners: &[RowRunner],
-        board: &mut Scoreboard,
+        test: &TestResults,
+        programs: impl Iterator<Item = &'n Name>,
         package: Option<&Name>,
         outcome: &mut Outcome,
-    ) -> anyhow::Result<()> {
-        let (row_of, runners): (Vec<_>, Vec<_>) =
-            runners.iter().map(|(row, runner)| (*row, runner)).unzip();
-        let (limits, fails_fast) = (self.running.limit_rules(), self.fails_fast);
-        let judge = Judge { runners: &runners, limits, fails_fast, workers: &self.workers };
-        let (mut ticker, report) = (Ticker::new(), &mut self.report);
-        ticker.set_total(tasks.count());
-        judge.run(tasks, |test| {
-            board.add(&test, &row_of);
-            let runs = match &test.runs {
-                Ok(runs) => &runs[..],
-                Err(error) if error.is_test_fault() => {
-                    outcome.finding();
-                    ticker.suspend(|| report.invalid(package, &test.name, error))?;
-                    &[]
-                }
-                // The test may be fine, so it gets no line that calls it invalid.
-                Err(error) => {
-                    ticker.suspend(|| outcome.input_error(&test.name, error));
-                    &[]
-                }
-            };
-            for (run, &row) in runs.iter().zip(&row_of) {
-                let program = &board.rows[row].name;
-                match run {
-                    RunResult::Judged(judgement) => {
-                        if !report.has_table() && judgement.verdict != Verdict::Accepted {
-                            outcome.finding();
-                        }
-                        ticker.suspend(|| report.run(package, &test.name, program, judgement))?;
-                    }
-                    RunResult::Failed(error) if report.has_table() => {
-                        let error = anyhow!("{}, judging {program}: {error}", test.name);
-                        ticker.suspend(|| outcome.error(&error));
-                    }
-                    RunResult::Failed(error) => {
-                        ticker.suspend(|| outcome.input_error(&test.name, error));
-                    }
-                    RunResult::Skipped => {}
-                }
+    ) -> std::io::Result<()> {
+        let runs = match &test.runs {
+            Ok(runs) => runs,
+            Err(error) if error.is_test_fault() => {
+                outcome.finding();
+                return self.report.invalid(package, &test.name, error);
             }
-            ticker.show_count(board.tests, "test");
-            anyhow::Ok(())
-        })
+            // The test may be fine, so it gets no line that calls it invalid.
+            Err(error) => {
+                outcome.input_error(&test.name, error);
+                return Ok(());
+            }
+        };
+        let has_table = self.report.has_table();
+        for (run, program) in runs.iter().zip(programs) {
+            match run {
+                RunResult::Judged(judgement) => {
+                    if !has_table && judgement.verdict != Verdict::Accepted {
+                        outcome.finding();
+                    }
+                    self.report.run(package, &test.name, program, judgement)?;
+                }
+                RunResult::Failed(error) if has_table => {
+                    outcome.error(&anyhow!("{}, judging {program}: {error}", test.name));
+                }
+                RunResult::Failed(error) => outcome.input_error(&test.name, error),
+                RunResult::Skipped => {}
+            }
+        }
+        Ok(())
     }
+}
+
+fn ends_only_its_package(error: &anyhow::Error) -> bool {
+    use process::Error::{Launcher, NoSandbox, Stopped, Writable};
+    let ends_all = matches!(
+        error.downcast_ref(),
+        Some(Stopped | NoSandbox(_) | Writable { .. } | Launcher(_))
+    );
+    !ends_all && !error.is::<std::io::Error>()
 }

@@ -35,6 +35,12 @@ fn verdict(row: &Row) -> String {
 }
 
 impl Results {
+    /// Whether a program has done as it is meant to, on the tests that it was given.
+    pub fn is_as_expected(&self, row: &Row) -> bool {
+        let was_ended_early = self.fails_fast && row.first_failure.is_some();
+        row.is_as_expected(self.has_all_tests && !was_ended_early)
+    }
+
     fn points(&self, row: &Row) -> Option<f64> {
         self.board.points(row).filter(|_| self.has_all_tests).map(|(earned, _)| points(earned))
     }
@@ -54,7 +60,7 @@ impl Results {
 }
 
 pub fn text(results: &Results) -> String {
-    let Results { package, board, has_all_tests, .. } = results;
+    let Results { package, board, .. } = results;
     let columns = Some(results.columns()).filter(|it| it.len() <= MAX_COLUMNS).unwrap_or_default();
     let has_points = board.rows.iter().any(|row| results.points(row).is_some());
     let mut header: Vec<String> = ["program", "verdict", "passed"].map(Into::into).into();
@@ -93,7 +99,7 @@ pub fn text(results: &Results) -> String {
             package.as_ref().and_then(|it| test.strip_prefix(&format!("{it}/"))).unwrap_or(&test);
         writeln!(text, "{}", format!("{line}  {test}").trim_end()).ok();
     }
-    let unexpected = board.rows.iter().filter(|row| !row.is_as_expected(*has_all_tests));
+    let unexpected = board.rows.iter().filter(|row| !results.is_as_expected(row));
     let unexpected: Vec<_> = unexpected.map(|row| &row.name).collect();
     let interrupted = if process::is_interrupted() { "interrupted after " } else { "" };
     let (programs, tests) =
@@ -149,7 +155,7 @@ fn fields(results: &Results, row: &Row) -> [(&'static str, Value); 11] {
     [
         ("program", name(&row.name)),
         ("verdict", verdict(row).into()),
-        ("as_expected", row.is_as_expected(results.has_all_tests).into()),
+        ("as_expected", results.is_as_expected(row).into()),
         ("passed", row.passed().into()),
         ("tests", results.board.tests.into()),
         ("points", results.points(row).into()),
