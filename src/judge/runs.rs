@@ -1,8 +1,14 @@
 //! Runs every program on every test. Each test is read and solved once, and each run is a job.
+//!
+//! The jobs go in *rounds*: the first program on a few tests, then the second on those, and so on.
+//! A program that runs several times in a row finds itself and its launcher in the caches.
 
+use std::cell::Cell;
+use std::collections::VecDeque;
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::limits::LimitRules;
 use super::measured::Measured;
@@ -12,6 +18,12 @@ use crate::input::Name;
 use crate::problem::{Error, Judgement, Problem, Test};
 use crate::process::{self, Limits, Runner, Usage, Verdict};
 use crate::support::workers::{IsUnwanted, Workers};
+
+/// The most tests in a round, and the most runs. Their results wait in memory until it ends.
+const MAX_ROUND_TESTS: usize = 32;
+const MAX_ROUND_RUNS: usize = 4096;
+/// The most CPU time of a run that is worth a round of several tests.
+const SHORT_RUN: Duration = Duration::from_millis(20);
 
 /// Judges programs on the tests of any problem.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +75,16 @@ type SharedTest<F> = LazyLock<Result<Loaded, PendingError>, F>;
 /// Why a test could not be loaded. The first program's job takes it.
 type PendingError = Mutex<Option<Box<InputError>>>;
 
+/// A test in a round.
+struct Queued<F> {
+    /// Its place among all the tests.
+    index: usize,
+    /// The test with no runs yet, until the first program's job takes it.
+    header: Option<TestResults>,
+    shared: Arc<SharedTest<F>>,
+    is_light: bool,
+}
+
 /// What one job gives.
 struct Reply {
     /// From the first program's job: the test, with no runs yet.
@@ -108,57 +130,100 @@ impl Judge<'_> {
         // to save work. What counts is `has_ended`, which follows the order of the tests.
         let ends_at: &Vec<_> = &self.runners.iter().map(|_| AtomicUsize::new(usize::MAX)).collect();
         let mut has_ended = vec![false; self.runners.len()];
-        let (mut current, mut runs) = (None, Vec::new());
-        let deliver = |Reply { test, run }| {
-            current = test.or(current.take());
-            let has_ended_here = &mut has_ended[runs.len()];
-            let ends_here = self.ends_program(&run);
-            runs.push(match run {
-                _ if *has_ended_here => RunResult::Skipped,
-                Err(error) if ends_here => RunResult::Failed(io::Error::other(error).into()),
-                run => run.map_err(|error| Stop::Error(error.into()))?,
-            });
-            *has_ended_here |= ends_here;
-            if runs.len() < self.runners.len() {
+        let mut waiting: Vec<_> = self.runners.iter().map(|_| VecDeque::new()).collect();
+        let round_len = Cell::new(1);
+        let deliver = |(program, reply): (usize, Reply)| {
+            waiting[program].push_back(reply);
+            // The last program's reply completes a test.
+            if program + 1 < self.runners.len() {
                 return Ok(());
             }
-            let (mut test, runs) =
-                (current.take().expect("it came first"), std::mem::take(&mut runs));
-            test.runs = test.runs.map(|_| runs);
+            let replies = waiting.iter_mut().filter_map(VecDeque::pop_front);
+            let test = self.gather(replies, &mut has_ended).map_err(|it| Stop::Error(it.into()))?;
+            round_len.set(self.round_len_after(&test));
             sink(test).map_err(Stop::Error)?;
             if has_ended.contains(&false) { Ok(()) } else { Err(Stop::AllHaveEnded) }
         };
-        let mut next_index = 0;
-        let end = self.workers.in_order(Reply::bytes_held, deliver, |window| {
-            tasks.for_each(|mut task| {
-                let index = next_index;
-                next_index += 1;
-                let (name, groups) =
-                    (task.test.input.0.name.clone(), std::mem::take(&mut task.groups));
-                let mut header = Some(TestResults { name, groups, runs: Ok(Vec::new()) });
-                let is_light = task.test.input.1.is_light();
-                let load =
-                    move || self.load(task).map_err(|error| Mutex::new(Some(Box::new(error))));
-                let shared = Arc::new(LazyLock::new(load));
-                for (&runner, ends_at) in self.runners.iter().zip(ends_at) {
-                    let (header, shared) = (header.take(), shared.clone());
-                    let job = move || {
-                        let reply = reply(&shared, header, runner, measured, &|| {
-                            ends_at.load(Relaxed) < index
-                        });
-                        if self.ends_program(&reply.run) {
-                            ends_at.fetch_min(index, Relaxed);
+        let end = self.workers.in_order(
+            |(_, reply): &(_, Reply)| reply.bytes_held(),
+            deliver,
+            |window| {
+                let mut submit = |round: &mut Vec<Queued<_>>| {
+                    for (program, (&runner, ends_at)) in
+                        self.runners.iter().zip(ends_at).enumerate()
+                    {
+                        for Queued { index, header, shared, is_light } in round.iter_mut() {
+                            let (index, header, shared) = (*index, header.take(), shared.clone());
+                            window.submit_as(*is_light, move || {
+                                let is_unwanted = &|| ends_at.load(Relaxed) < index;
+                                let reply = reply(&shared, header, runner, measured, is_unwanted);
+                                if self.ends_program(&reply.run) {
+                                    ends_at.fetch_min(index, Relaxed);
+                                }
+                                (program, reply)
+                            })?;
                         }
-                        reply
-                    };
-                    window.submit_as(is_light, job)?;
-                }
-                Ok(())
-            })
-        });
+                    }
+                    round.clear();
+                    Ok(())
+                };
+                let (mut round, mut next_index) = (Vec::new(), 0);
+                tasks.for_each(|mut task| {
+                    let (name, groups) =
+                        (task.test.input.0.name.clone(), std::mem::take(&mut task.groups));
+                    let header = Some(TestResults { name, groups, runs: Ok(Vec::new()) });
+                    let is_light = task.test.input.1.is_light();
+                    let load =
+                        move || self.load(task).map_err(|error| Mutex::new(Some(Box::new(error))));
+                    let shared = Arc::new(LazyLock::new(load));
+                    round.push(Queued { index: next_index, header, shared, is_light });
+                    next_index += 1;
+                    if is_light && round.len() < round_len.get() {
+                        Ok(())
+                    } else {
+                        submit(&mut round)
+                    }
+                })?;
+                submit(&mut round)
+            },
+        );
         match end {
             Ok(()) | Err(Stop::AllHaveEnded) => Ok(()),
             Err(Stop::Error(error)) => Err(error),
+        }
+    }
+
+    /// Puts every program's reply to one test together, and notes which programs end there.
+    fn gather(
+        &self,
+        replies: impl Iterator<Item = Reply>,
+        has_ended: &mut [bool],
+    ) -> Result<TestResults, process::Error> {
+        let (mut header, mut runs) = (None, Vec::new());
+        for (Reply { test, run }, has_ended) in replies.zip(has_ended) {
+            header = header.or(test);
+            let ends_here = self.ends_program(&run);
+            runs.push(match run {
+                _ if *has_ended => RunResult::Skipped,
+                Err(error) if ends_here => RunResult::Failed(io::Error::other(error).into()),
+                run => run?,
+            });
+            *has_ended |= ends_here;
+        }
+        let test = header.expect("the first program's reply has it");
+        Ok(TestResults { runs: test.runs.map(|_| runs), ..test })
+    }
+
+    /// How many tests the next round is to have. A long round holds its results back, and pays
+    /// only where the runs are so short that their starts take most of the time.
+    fn round_len_after(&self, test: &TestResults) -> usize {
+        let is_long =
+            |run: &RunResult| matches!(run, RunResult::Judged(it) if it.run.usage.cpu > SHORT_RUN);
+        match self.runners.len() {
+            programs @ 2.. if !test.runs.iter().flatten().any(is_long) => {
+                MAX_ROUND_TESTS.min(MAX_ROUND_RUNS / programs).max(1)
+            }
+            _ => 1,
         }
     }
 

@@ -1,8 +1,9 @@
 //! Something to run: a command, or a source file that is built into one.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use etcetera::BaseStrategy;
 
@@ -26,6 +27,8 @@ pub struct Options {
     pub cache: Option<PathBuf>,
     /// More folders in which a C or C++ source finds headers.
     pub(crate) include_folders: Vec<PathBuf>,
+    /// What each compiler has said its version is. Clones share this, so a class asks only once.
+    pub(crate) versions: Arc<Mutex<HashMap<Vec<String>, Vec<u8>>>>,
 }
 
 impl Options {
@@ -33,7 +36,8 @@ impl Options {
     pub fn new(sandbox: Option<Sandbox>) -> Self {
         let folders = etcetera::choose_base_strategy().ok();
         let cache = folders.map(|folders| folders.cache_dir().join("grundy"));
-        Self { sandbox, sanitize: false, file_io: None, cache, include_folders: Vec::new() }
+        let (include_folders, versions) = Default::default();
+        Self { sandbox, sanitize: false, file_io: None, cache, include_folders, versions }
     }
 }
 

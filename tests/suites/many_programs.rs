@@ -157,3 +157,35 @@ fn a_program_that_cannot_start_does_not_keep_the_others_from_their_verdicts() {
 fn a_shard_does_not_ask_a_wrong_program_to_have_failed() {
     run(class(&[]).path(), "judge t --programs c --shard 1/2").expect(0);
 }
+
+#[test]
+fn each_run_keeps_its_test_and_its_program_over_many_rounds() {
+    let tests = (1..=150)
+        .flat_map(|it| ["in", "ans"].map(|ending| (format!("t/{it}.{ending}"), format!("{it}\n"))));
+    let tests: Vec<_> = tests.collect();
+    let script =
+        |wrong| format!("#!/bin/sh\nread n\ncase $n in {wrong}) echo no;; *) echo $n;; esac\n");
+    let programs = [("a".into(), script("*70")), ("b".into(), script("*9"))];
+    let texts: Vec<_> =
+        tests.iter().chain(&programs).map(|(name, text)| (&**name, &**text)).collect();
+    let root = with_programs(&texts);
+    for (flags, ends) in [("-j1", [150, 150]), ("-j3", [150, 150]), ("-j3 --fail-fast", [70, 9])] {
+        let mut expected = Vec::new();
+        for test in 1..=150 {
+            let runs = [("a", test == 70), ("b", test % 10 == 9)].into_iter().zip(ends);
+            for ((program, is_wrong), _) in runs.filter(|&(_, end)| test <= end) {
+                expected.push(json!([
+                    format!("t/{test}.in"),
+                    program,
+                    if is_wrong { "WA" } else { "AC" }
+                ]));
+            }
+        }
+        let mut all =
+            records(&run(root.path(), &format!("judge t a b --format jsonl {flags}")).expect(1));
+        all.pop();
+        let found: Vec<_> =
+            all.iter().map(|it| json!([it["file"], it["program"], it["verdict"]])).collect();
+        assert_eq!(found, expected, "{flags}");
+    }
+}

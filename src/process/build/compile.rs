@@ -62,7 +62,7 @@ impl<'a> Compilation<'a> {
         let mut version = Vec::new();
         if let Some(args) = compiler.version {
             let words = tool.iter().map(String::as_str).chain(args.iter().copied());
-            version = source.ask_tool(Command::new(words))?.stdout;
+            version = source.ask_version(words.map(String::from).collect())?;
         }
 
         let variables: Vec<_> = compiler.other_variables.iter().map(env::var_os).collect();

@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 use std::time::Duration;
 
 use crate::process::command::{Command, find_executable};
@@ -96,6 +97,17 @@ impl<'a> SourceFile<'a> {
     pub fn ask_tool(&self, command: Command) -> Result<Run, Error> {
         let folder = RunFolder::create().map_err(Error::Launcher)?;
         self.run_tool(command, folder).map(|(run, _)| run)
+    }
+
+    /// What a command that prints a tool's version gives.
+    pub fn ask_version(&self, words: Vec<String>) -> Result<Vec<u8>, Error> {
+        let mut versions = self.options.versions.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(version) = versions.get(&words) {
+            return Ok(version.clone());
+        }
+        let version = self.ask_tool(Command::new(&words))?.stdout;
+        versions.insert(words, version.clone());
+        Ok(version)
     }
 
     pub fn build_error(&self, mut messages: Vec<u8>) -> Error {
