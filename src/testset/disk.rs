@@ -3,13 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::entry::Entry;
 use super::layout::Layout;
-use super::names;
-use crate::error::ReadError;
+use super::{TestSet, names};
+use crate::error::{ReadError, copy_io_error};
 use crate::input::{FileId, Name, Source};
 
 /// What standard input weighs in a shard, as its length is not known before it is opened.
@@ -22,6 +23,16 @@ pub enum Place {
     File(PathBuf),
     /// Listing it has failed already.
     Failed(io::Error),
+}
+
+impl Clone for Place {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Stdin => Self::Stdin,
+            Self::File(path) => Self::File(path.clone()),
+            Self::Failed(error) => Self::Failed(copy_io_error(error)),
+        }
+    }
 }
 
 impl Place {
@@ -48,6 +59,25 @@ pub struct Listing {
     layout: Layout,
     /// Whether each file's length is wanted, which costs a system call.
     wants_lens: bool,
+}
+
+impl TestSet {
+    /// Has it and its clones list their folders only once, for a job that walks them several times
+    /// and writes nothing in them.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn listed_once(self) -> Self {
+        let listing = Listing::of(&self.paths, &self.layout, self.is_sharded());
+        Self { listing: Some(Arc::new(listing.files)), ..self }
+    }
+
+    /// Its files on disk. `wants_lens` is for a shard, which weighs them.
+    pub(super) fn list(&self, wants_lens: bool) -> Vec<(Entry, Place)> {
+        match &self.listing {
+            Some(files) => files.to_vec(),
+            None => Listing::of(&self.paths, &self.layout, wants_lens).files,
+        }
+    }
 }
 
 impl Listing {

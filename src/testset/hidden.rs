@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::claim::{Certainty, Claim};
 use super::content::Opened;
-use super::disk::{Listing, Place};
+use super::disk::Place;
 use super::entry::Entry;
 use super::json_lines::is_named_like_json_lines;
 use super::{Content, Role, TestSet, archive, nearby};
@@ -16,7 +16,7 @@ impl TestSet {
     /// The inputs, the answers and the archives of every shard, including the answers that lie
     /// beside the paths. Other files, such as a program's own sources, are left out.
     pub fn paths_to_hide(&self) -> Vec<PathBuf> {
-        let mut files = Listing::of(&self.paths, &self.layout, false).files;
+        let mut files = self.list(false);
         nearby::add_answers(&mut files, &self.layout);
         let test_file = |(entry, place)| match place {
             Place::File(path) => holds_tests(&entry, &path).then_some(path),

@@ -57,6 +57,8 @@ use crate::game::Game;
 use crate::games::GAMES;
 use crate::input::{Name, Source};
 use crate::support::workers::SeenEnough;
+use disk::Place;
+use entry::Entry;
 use pipes::Pipes;
 use selection::Selection;
 use walk::Walker;
@@ -85,6 +87,8 @@ pub struct TestSet {
     /// The folders that are left out, with a slash at the end of each.
     excluded: Arc<HashSet<Vec<u8>>>,
     pipes: Pipes,
+    /// Its files on disk, if they are [listed once](Self::listed_once).
+    listing: Option<Arc<Vec<(Entry, Place)>>>,
     /// The unrecognised files that the last walk through the inputs met. Its clones share them.
     unrecognised: Arc<Mutex<Vec<Name>>>,
 }
@@ -123,6 +127,7 @@ impl TestSet {
             selection: Selection::All,
             excluded: Arc::default(),
             pipes: Pipes::default(),
+            listing: None,
             unrecognised: Arc::default(),
         }
     }
@@ -137,7 +142,7 @@ impl TestSet {
     #[must_use]
     #[doc(hidden)]
     pub fn patterns(self, patterns: Vec<Pattern>) -> Self {
-        Self { layout: Layout::new(patterns), ..self }
+        Self { layout: Layout::new(patterns), listing: None, ..self }
     }
 
     pub(crate) fn game_list(&self) -> &[&'static dyn Game] {
@@ -152,7 +157,7 @@ impl TestSet {
     /// Only this shard's tests. The shards follow one another, and are balanced by bytes.
     #[must_use]
     pub fn shard(self, shard: Shard) -> Self {
-        Self { shard, ..self }
+        Self { shard, listing: None, ..self }
     }
 
     /// Has [`walk_for_verify`](Self::walk_for_verify) open the answer files too, and look for them beside the paths.

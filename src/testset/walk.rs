@@ -9,7 +9,6 @@ use std::io;
 
 use super::claim::{Certainty, Claim};
 use super::content::{Content, Opened};
-use super::disk::Listing;
 use super::entry::Entry;
 use super::json_lines::{is_named_like_json_lines, starts_like_json_lines};
 use super::neighbours::Neighbours;
@@ -46,9 +45,9 @@ impl<'a, E> Walker<'a, E> {
     }
 
     fn walk_paths(&mut self) -> Result<(), E> {
-        let TestSet { paths, layout, pipes, shard, .. } = self.set;
+        let TestSet { layout, pipes, shard, .. } = self.set;
         let share = Share::from(*shard);
-        let mut files = Listing::of(paths, layout, !share.is_all()).files;
+        let mut files = self.set.list(!share.is_all());
         if self.set.wants_answers {
             nearby::add_answers(&mut files, layout);
         }

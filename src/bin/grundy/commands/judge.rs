@@ -86,7 +86,7 @@ impl Args {
             checker: self.checker.spec(),
             ..Overrides::new(self.game.games())
         };
-        let set = &self.tests.to_test_set(&self.paths, &overrides.games);
+        let set = &self.tests.to_test_set(&self.paths, &overrides.games).listed_once();
         let output = Outputs::protecting(set).open(None, Kind::Report)?;
         let has_table =
             entrants.len() != 1 || !self.programs.is_empty() || self.format == Format::Csv;
