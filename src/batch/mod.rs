@@ -74,6 +74,10 @@ impl Batch {
         needs: Needs,
         mut visit: impl FnMut(Result<Self, PackageError>) -> Result<(), E>,
     ) -> Result<Remainder<'_>, E> {
+        // A pipe whose answers are not needed is read as it comes, which would hide a package in it.
+        // Only a game can do without the package's settings.
+        let keeps_pipes = needs.any_input && !tests.can_be_walked_again();
+        let needs = Needs { answers: needs.answers || keeps_pipes, ..needs };
         // Most sets hold no package, and the walk that lists the tests is enough to learn that. But
         // a shard sees only some of the side files. A pipe can be walked again once it is listed.
         let needs_own_walk = || tests.is_sharded() && tests.can_be_walked_again();

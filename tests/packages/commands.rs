@@ -216,3 +216,13 @@ fn a_program_that_fail_fast_ends_at_a_tolerated_failure_is_as_expected() {
         run(root.path(), &format!("judge t --programs run_time_error {flag}")).expect(0);
     }
 }
+
+#[test]
+fn a_piped_package_keeps_its_settings_beside_a_part_of_the_users() {
+    let archive = pack::tar(&files(&with(kattis::BASE, &[("problem.yaml", "type: interactive")])));
+    for args in ["judge - --reference cat -- cat", "verify - --inputs-only --validator true"] {
+        let run = finish(&mut grundy(Path::new("."), args.split_whitespace()), &archive);
+        assert!(run.stderr.contains("it is interactive"), "{run:?}");
+        run.expect(2);
+    }
+}
