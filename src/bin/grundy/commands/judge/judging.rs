@@ -106,33 +106,13 @@ impl<'a> Judging<'a> {
             for note in &tasks.notes {
                 status::print_note(format_args!("note: {}: {note}", package.name));
             }
-            if self.derives_time_limit(package) {
-                let plain = batch.program_options(helper_options);
-                // The limit comes from ordinary builds of the package's own submissions.
-                measured = if self.entrants.is_empty()
-                    && !options.sanitize
-                    && options.file_io == plain.file_io
-                {
-                    let built = row_of.iter().zip(&runners);
-                    let accepted = built.filter(|(row, _)| entrants[**row].is_to_pass());
-                    self.derive_time_limit(
-                        package,
-                        &mut tasks,
-                        &Vec::from_iter(accepted.map(|it| *it.1)),
-                    )?
-                } else {
-                    let mut accepted: Vec<_> =
-                        package.submissions.iter().map(Entrant::from).collect();
-                    accepted.retain(Entrant::is_to_pass);
-                    let built = Entrant::build_all(&accepted, &plain, self.workers, |_| {});
-                    self.derive_time_limit(
-                        package,
-                        &mut tasks,
-                        &Vec::from_iter(built.iter().flatten()),
-                    )?;
-                    Measured::default()
-                };
-            }
+            let plain = batch.program_options(helper_options);
+            let are_own_and_plain =
+                self.entrants.is_empty() && !options.sanitize && options.file_io == plain.file_io;
+            let accepted =
+                row_of.iter().zip(&runners).filter(|(row, _)| entrants[**row].is_to_pass());
+            let built = are_own_and_plain.then(|| accepted.map(|(_, runner)| *runner).collect());
+            measured = self.derive_time_limit(package, &mut tasks, built, &plain)?;
         }
         let mut board = Scoreboard::new(rows, batch.package());
         let (judge, tasks) = (self.judge_with(&runners), tasks.shard(self.shard));
@@ -204,13 +184,30 @@ impl<'a> Judging<'a> {
         Ok((rows, runners))
     }
 
-    fn derives_time_limit(&self, package: &Package) -> bool {
-        matches!(package.time_limit, TimeRule::FromAccepted { .. })
-            && self.running.limit_rules().user.time.is_none()
+    /// Sets the time limit of a package that derives it from its accepted submissions. Unless those
+    /// are `built` already, they are built with `options` for this alone.
+    fn derive_time_limit<'r>(
+        &self,
+        package: &Package,
+        tasks: &mut Tasks<'_>,
+        built: Option<Vec<&'r Runner>>,
+        options: &Options,
+    ) -> Result<Measured<'r>, process::Error> {
+        let is_derived = matches!(package.time_limit, TimeRule::FromAccepted { .. });
+        if !is_derived || self.running.limit_rules().user.time.is_some() {
+            return Ok(Measured::default());
+        }
+        if let Some(accepted) = built {
+            return self.measure(package, tasks, &accepted);
+        }
+        let accepted = package.submissions.iter().map(Entrant::from).filter(Entrant::is_to_pass);
+        let built = Entrant::build_all(&Vec::from_iter(accepted), options, self.workers, |_| {});
+        self.measure(package, tasks, &Vec::from_iter(built.iter().flatten()))?;
+        Ok(Measured::default())
     }
 
-    /// Sets a package's time limit from the time of its `accepted` submissions.
-    fn derive_time_limit<'r>(
+    /// Runs a package's `accepted` submissions, and sets its time limit by them.
+    fn measure<'r>(
         &self,
         package: &Package,
         tasks: &mut Tasks<'_>,
