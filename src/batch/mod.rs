@@ -110,20 +110,11 @@ impl Batch {
     }
 
     /// Why no verdict on its tests could be trusted, if that is so.
-    pub fn why_unsupported(&self) -> Option<String> {
-        self.why_unsupported_with(&Overrides::new(&[]))
-    }
-
-    /// The same, where the user's parts replace those of its package.
-    pub fn why_unsupported_with(&self, overrides: &Overrides) -> Option<String> {
+    pub fn why_unsupported(&self, overrides: &Overrides) -> Option<String> {
         let Package { unsupported, unsupported_checker, .. } = self.package()?;
         let checker = if overrides.checker.is_some() { &[][..] } else { unsupported_checker };
         let features = [unsupported, checker].concat().join("; ");
-        let advice = if unsupported.is_empty() {
-            "; judge and verify take another with --checker"
-        } else {
-            ""
-        };
+        let advice = if unsupported.is_empty() { "; name another with --checker" } else { "" };
         (!features.is_empty()).then(|| format!("this package is not supported: {features}{advice}"))
     }
 

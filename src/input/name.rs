@@ -21,7 +21,8 @@ impl Name {
 
     /// The path that it is, or would be if it did not go on into an archive.
     #[cfg(unix)]
-    pub(crate) fn as_path(&self) -> &Path {
+    #[doc(hidden)]
+    pub fn as_path(&self) -> &Path {
         <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&self.0).as_ref()
     }
 

@@ -45,6 +45,8 @@ pub struct TestResults {
     pub name: Name,
     /// The index of each of its package's groups that it is in, with its points there.
     pub groups: Vec<(usize, f64)>,
+    /// Whether it seems to be a built-in game's, or else has no answer file.
+    pub is_of_game: bool,
     /// The result for each program, or why the test could not be used.
     pub runs: Result<Vec<RunResult>, InputError>,
 }
@@ -171,7 +173,12 @@ impl Judge<'_> {
                 tasks.for_each(|mut task| {
                     let (name, groups) =
                         (task.test.input.0.name.clone(), std::mem::take(&mut task.groups));
-                    let header = Some(TestResults { name, groups, runs: Ok(Vec::new()) });
+                    let header = Some(TestResults {
+                        name,
+                        groups,
+                        is_of_game: task.test.is_of_game,
+                        runs: Ok(Vec::new()),
+                    });
                     let is_light = task.test.input.1.is_light();
                     let load =
                         move || self.load(task).map_err(|error| Mutex::new(Some(Box::new(error))));

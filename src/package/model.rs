@@ -46,6 +46,14 @@ pub struct Package {
     pub unpacked: Option<Arc<TempDir>>,
 }
 
+impl Package {
+    /// A program that can solve new inputs: its reference, or else an accepted submission.
+    pub fn solution(&self) -> Option<CommandLine> {
+        let accepted = self.submissions.iter().find(|it| it.expectation == Expectation::pass());
+        self.reference.clone().or_else(|| Some(vec![accepted?.path.clone().into()]))
+    }
+}
+
 /// One test of a package.
 #[derive(Clone, Debug, Default)]
 pub struct PackageTest {

@@ -68,8 +68,11 @@ impl Given {
             return Err(GivenError::NotFound(path.into()));
         }
         let set = TestSet::new([file]).games(&overrides.games).patterns(patterns);
-        let (batch, name) = batch_of(path, &set)?;
-        if let Some(reason) = batch.why_unsupported() {
+        let (mut batch, name) = batch_of(path, &set)?;
+        if let Batch::Package(package) = &mut batch {
+            package.reference = package.solution();
+        }
+        if let Some(reason) = batch.why_unsupported(overrides) {
             return Err(GivenError::Unsupported(reason));
         }
         let tasks = Tasks::build(&batch, overrides, Purpose::Verify, options)?;
@@ -125,13 +128,13 @@ fn batch_of(path: &Path, set: &TestSet) -> Result<(Batch, Name), GivenError> {
         }
     }
     let name = Name::from(path);
-    let found =
-        Batch::for_each(set, Needs { answers: true, any_input: true }, |batch| match batch {
-            Ok(Batch::Package(package)) if !holds(&package, &name) => Ok(()),
-            Err(error) if !name.as_bytes().starts_with(error.package.as_bytes()) => Ok(()),
-            batch => Err(batch),
-        });
-    Ok((found.expect_err("the tests outside packages come last")?, name))
+    let needs = Needs { answers: true, any_input: true };
+    let rest = Batch::for_each_package(set, needs, |batch| match batch {
+        Ok(Batch::Package(package)) if !holds(&package, &name) => Ok(()),
+        Err(error) if !name.as_path().starts_with(error.package.as_path()) => Ok(()),
+        batch => Err(batch),
+    });
+    Ok((rest.map_or_else(identity, |rest| Ok(Batch::Loose(rest.into_index())))?, name))
 }
 
 /// Reads and validates a test. With its problem comes whether that can solve other inputs.

@@ -1,5 +1,6 @@
 //! Patterns of names: our own tables', and the user's `INPUT:ANSWER`.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::names::without_compression;
@@ -109,6 +110,12 @@ impl Match<'_> {
     pub fn is_loose(&self) -> bool {
         let Pattern { input, answer } = self.pattern;
         if self.is_input { input } else { answer }.ends_with('*')
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.input, self.answer)
     }
 }
 

@@ -182,7 +182,7 @@ impl Verifier<'_> {
         let name = &package.name;
         let own = tests.own_shard().part_of(package.others.iter().map(|_| 1));
         let others = package.others[own].to_vec();
-        let reason = batch.why_unsupported_with(self.overrides);
+        let reason = batch.why_unsupported(self.overrides);
         if let Some(reason) = reason.or_else(|| self.misnamed_answer(package, tests)) {
             state.unusable.push(Unusable { name: name.clone(), reason, others });
             return Ok(());

@@ -152,7 +152,7 @@ fn a_part_that_fails_on_a_generated_input_is_named_with_that_input() {
 fn a_candidate_on_which_the_reference_fails_is_dropped() {
     let folder = scripts(&[]);
     let reference =
-        r#"--reference 'sh -c "tee $TMPDIR/in | ./right.sh; test $(wc -l <$TMPDIR/in) -gt 2"'"#;
+        r#"--reference 'sh -c "tee $TMPDIR/in | ./right.sh; test $(wc -w <$TMPDIR/in) -gt 2"'"#;
     let report =
         grundy(&folder, &format!("{SEARCH} --validator check.sh {reference} wrong.sh")).expect(1);
     assert!(report.contains("input:\n2\n"), "{report}");
@@ -166,7 +166,7 @@ fn each_of_several_programs_gets_its_own_first_failure() {
         records(&grundy(&folder, &format!("{line} crash.sh bad.c right.sh wrong.sh")).expect(1));
     let verdicts: Vec<_> =
         all.iter().map(|it| format!("{} {}", it["program"], it["verdict"])).collect();
-    let expected = r#""bad.c" "CE","crash.sh" "WA","right.sh" "AC","wrong.sh" "WA""#;
+    let expected = r#""bad.c" "CE","crash.sh" "RE","right.sh" "AC","wrong.sh" "WA""#;
     assert_eq!((verdicts.join(","), &all[2]["runs"]), (expected.into(), &200.into()));
     let alone = records(&grundy(&folder, &format!("{line} wrong.sh")).expect(1));
     assert_eq!((&alone[0]["runs"], &alone[0]["input"]), (&all[3]["runs"], &all[3]["input"]));
@@ -232,17 +232,21 @@ fn the_command_that_judge_prints_shrinks_a_test_in_a_folder_or_in_json_lines() {
 
 #[test]
 fn a_packages_test_is_shrunk_with_the_packages_parts() {
-    let [right, check] = [1, 4].map(|script| {
-        format!("import subprocess as s, sys; sys.exit(s.call({:?}, shell=True)", SUM[script].1)
-    });
+    let in_c = |script: usize, success: i32| {
+        format!(
+            "#include <stdlib.h>\nint main() {{ return system({:?}) ? 1 : {success}; }}",
+            SUM[script].1
+        )
+    };
     let folder = scripts(&[
         ("sum/problem.yaml", "name: Sum\n"),
         ("sum/data/secret/1.in", "3\n1\n77\n2\n"),
         ("sum/data/secret/1.ans", "80\n"),
-        ("sum/submissions/accepted/right.py", &format!("{right})")),
-        ("sum/input_validators/check.py", &format!("{check} or 42)")),
+        ("sum/submissions/accepted/right.c", &in_c(1, 0)),
+        ("sum/input_validators/check.c", &in_c(4, 42)),
     ]);
-    let judged = grundy(&folder, "judge sum --time-limit 5s wrong.sh");
+    let judged = grundy(&folder, "judge sum wrong.sh");
+    assert!(judged.stderr.contains("--time-limit="), "{judged:?}");
     let report = grundy(
         &folder,
         &after(&judged.stderr, "to shrink it:").replace(" -- ", " --shrink-time 5m -- "),
@@ -275,7 +279,7 @@ fn a_counterexample_that_stays_large_is_described() {
     grundy(&folder, after(&report, "explain:")).expect(0);
     let report = grundy(&folder, "stress --from path.in --game none -- false").expect(1);
     assert!(
-        report.contains("101 lines, 201 words, 589 B; it starts:\n  1\n  100 99\n"),
+        report.contains("101 lines, 201 words, 587 B; it starts:\n  1\n  100 99\n"),
         "{report}"
     );
 }

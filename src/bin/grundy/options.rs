@@ -99,6 +99,12 @@ impl GameArg {
         Options::new(self.games())
     }
 
+    /// The flag as it was given, to be given again.
+    #[cfg(unix)]
+    pub fn flag(&self) -> Option<String> {
+        self.game.map(|game| format!("--game={}", game.0.map_or("none", |it| it.spec().name)))
+    }
+
     /// Checks that `--game none` has not been given, for work that only the games have.
     pub fn require_game(&self, otherwise: &str) -> anyhow::Result<()> {
         anyhow::ensure!(!self.games().is_empty(), "with --game none, {otherwise}");

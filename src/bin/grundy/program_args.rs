@@ -76,9 +76,8 @@ impl ProgramArgs {
 
     /// The flags that were given, to be given again.
     pub fn flags(&self) -> impl Iterator<Item = OsString> {
-        let time = |time| humantime::format_duration(time).to_string().replace(' ', "");
         let flags = [
-            self.time_limit.map(|limit| format!("--time-limit={}", time(limit))),
+            self.time_limit.map(time_limit_flag),
             self.memory_limit.map(|limit| format!("--memory-limit={limit}B")),
             self.output_limit.map(|limit| format!("--output-limit={limit}B")),
             self.sanitize.then(|| "--sanitize".into()),
@@ -110,6 +109,10 @@ impl SandboxArgs {
         let sandbox = (!is_off).then(|| Sandbox::new(&hidden(), &self.allow_write));
         Ok(Options::new(sandbox.transpose()?))
     }
+}
+
+pub fn time_limit_flag(limit: Duration) -> String {
+    format!("--time-limit={}", humantime::format_duration(limit)).replace(' ', "")
 }
 
 /// Every program below these folders.

@@ -25,8 +25,17 @@ pub fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
 /// A word as any POSIX shell reads it back, with no byte that a terminal would act on.
 fn quoted(word: &OsStr) -> String {
     let plain = word.to_str().filter(|&text| Name::from(Path::new(word)).to_string() == text);
-    if let Some(quoted) = plain.and_then(|text| shlex::try_quote(text).ok()) {
-        return quoted.into_owned();
+    // The library quotes any `=`, although that of a flag means nothing to a shell.
+    let is_flag = |name: &str| {
+        name.starts_with("--") && name.bytes().all(|it| it.is_ascii_lowercase() || it == b'-')
+    };
+    let quoted =
+        plain.and_then(|text| match text.split_once('=').filter(|(name, _)| is_flag(name)) {
+            Some((name, value)) => Some(format!("{name}={}", shlex::try_quote(value).ok()?)),
+            None => Some(shlex::try_quote(text).ok()?.into_owned()),
+        });
+    if let Some(quoted) = quoted {
+        return quoted;
     }
     // `$'..'` is not for every shell, so `printf` spells the word. The shell drops the newlines at
     // the end of that, so they follow as they are.

@@ -283,7 +283,7 @@ fn remove_from(elements: &Elements, kept: &[bool], document: &Document, edit: &m
             removed().map(|it| lines.start + it).for_each(|line| edit.remove_lines(line..line + 1));
         }
         Elements::Cases(starts) => {
-            removed().for_each(|it| edit.remove_lines(starts[it]..starts[it + 1]))
+            removed().for_each(|it| edit.remove_lines(starts[it]..starts[it + 1]));
         }
         Elements::Words { lines, skipped } => {
             for first in lines.clone().map(|line| document.words_of(line).start + skipped) {

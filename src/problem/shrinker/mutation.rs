@@ -16,8 +16,10 @@ use crate::support::rng::Rng;
 
 /// A larger input has too many mutants for a sample of them to help.
 const MAX_WORDS: usize = 100;
-/// How many mutants may pass in a row.
-const PATIENCE: u64 = 1500;
+/// How many mutants may pass in a row: so many for each pair of an input's words or letters, as a
+/// tiny input has few that differ, and never more than the maximum.
+const PATIENCE_PER_PAIR: usize = 10;
+const MAX_PATIENCE: usize = 1500;
 /// A mutant takes one of the first few guesses at what refers to its dimension.
 const GUESSES: usize = 3;
 
@@ -70,7 +72,11 @@ pub fn mutate(
             || cut.bytes_in(0..cut.line_count()) < document.bytes_in(0..document.line_count());
         mutator.mutant(rng).filter(|_| is_smaller)
     };
-    search.take_first(0..PATIENCE, mutant).map(drop)
+    let size_of =
+        |word| if document.number(word).is_some() { 1 } else { document.word(word).len() };
+    let size: usize = (0..document.word_count()).map(size_of).sum();
+    let patience = size.saturating_pow(2).saturating_mul(PATIENCE_PER_PAIR).min(MAX_PATIENCE);
+    search.take_first(0..patience as u64, mutant).map(drop)
 }
 
 fn below(rng: &mut Rng, count: usize) -> usize {

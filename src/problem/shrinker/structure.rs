@@ -164,7 +164,7 @@ impl Builder<'_> {
         for Block { item, lines } in blocks {
             match *item {
                 Item::Header(_) => {
-                    self.document.words_in(lines.clone()).for_each(|it| self.add_variable(it))
+                    self.document.words_in(lines.clone()).for_each(|it| self.add_variable(it));
                 }
                 Item::Lines(height, width) => self.add_lines(height, width, lines.clone()),
             }

@@ -4,6 +4,7 @@ pub mod failure;
 mod judging;
 pub mod lines;
 mod report;
+mod shrink_command;
 mod summary;
 mod table;
 
@@ -94,6 +95,7 @@ impl Args {
             entrants,
             overrides,
             running: &self.running,
+            stress_flags: (self.format == Format::Plain).then(|| self.stress_flags()),
             fails_fast: self.fail_fast,
             shard: set.own_shard(),
             hidden: Hidden::new(set),
@@ -119,6 +121,15 @@ impl Args {
         }
         outcome.allow_closed_pipe();
         Ok(judging.report.finish()?)
+    }
+
+    /// The flags that `stress` needs to run a program on a test in the same way.
+    fn stress_flags(&self) -> Vec<OsString> {
+        let whole_files = self.whole_files.then(|| "--whole-files".into());
+        let parts = [self.game.flag(), self.reference.flag(), self.checker.flag(), whole_files];
+        let patterns = self.tests.patterns().into_iter().map(|it| format!("--pattern={it}"));
+        let flags = parts.into_iter().flatten().chain(patterns).map(OsString::from);
+        flags.chain(self.running.flags()).collect()
     }
 
     /// Takes the programs out of the paths, and adds those of the folders.

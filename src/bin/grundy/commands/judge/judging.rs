@@ -1,5 +1,7 @@
 //! Takes one batch of tests after another through building, running and reporting.
 
+use std::ffi::OsString;
+
 use anyhow::{anyhow, bail};
 use grundy::internal::Workers;
 use grundy::internal::batch::{Batch, Index, Overrides, Purpose, Tasks};
@@ -11,6 +13,7 @@ use grundy::internal::process::{self, Options, Runner, Verdict};
 use grundy::{InputError, Name, Shard};
 
 use super::report::{Report, Results};
+use super::shrink_command::ShrinkCommand;
 use crate::part_args::Hidden;
 use crate::program_args::{ProgramArgs, with_advice};
 use crate::progress::Ticker;
@@ -27,6 +30,8 @@ pub struct Judging<'a> {
     pub entrants: Vec<Entrant>,
     pub overrides: &'a Overrides,
     pub running: &'a ProgramArgs,
+    /// The flags of the command that is offered under the first failure, unless none is to be.
+    pub stress_flags: Option<Vec<OsString>>,
     pub fails_fast: bool,
     pub shard: Shard,
     pub hidden: Hidden<'a>,
@@ -77,7 +82,7 @@ impl<'a> Judging<'a> {
     }
 
     fn judge_batch(&mut self, batch: &Batch, outcome: &mut Outcome) -> anyhow::Result<()> {
-        if let Some(reason) = batch.why_unsupported_with(self.overrides) {
+        if let Some(reason) = batch.why_unsupported(self.overrides) {
             bail!(reason);
         }
         let entrants: Vec<_> = match batch.package() {
@@ -120,8 +125,17 @@ impl<'a> Judging<'a> {
         ticker.set_total(tasks.count());
         let end = judge.run_reusing(&measured, &tasks, |test| {
             board.add(&test, &row_of);
-            let programs = row_of.iter().map(|&row| &board.rows[row].name);
-            ticker.suspend(|| self.report_test(&test, programs, batch.name(), outcome))?;
+            let programs = row_of.iter().map(|&row| &entrants[row]);
+            ticker.suspend(|| {
+                self.report_test(
+                    &test,
+                    programs.clone().map(|it| &it.name),
+                    batch.name(),
+                    outcome,
+                )?;
+                self.offer_shrinking(&test, programs, batch.package());
+                anyhow::Ok(())
+            })?;
             ticker.show_count(board.tests, "test");
             anyhow::Ok(())
         });
@@ -230,6 +244,22 @@ impl<'a> Judging<'a> {
     {
         let limits = self.running.limit_rules();
         Judge { runners, limits, fails_fast: self.fails_fast, workers: self.workers }
+    }
+
+    /// Prints how to shrink a test, if it is the first that a program has failed.
+    fn offer_shrinking<'e>(
+        &mut self,
+        test: &TestResults,
+        programs: impl Iterator<Item = &'e Entrant>,
+        package: Option<&Package>,
+    ) {
+        let Some(flags) = &self.stress_flags else { return };
+        if let Some(command) =
+            (ShrinkCommand { flags, overrides: self.overrides, package }).after(test, programs)
+        {
+            status::print_note(format_args!("to shrink it: {command}"));
+            self.stress_flags = None;
+        }
     }
 
     /// Reports what became of each of `programs` on one test.

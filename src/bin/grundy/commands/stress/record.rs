@@ -30,7 +30,7 @@ impl Report<'_> {
         match self.entrant {
             None => record["searched"] = self.tally.searched.into(),
             Some(entrant) if self.is_one_of_many => {
-                record["program"] = entrant.name.to_text().into()
+                record["program"] = entrant.name.to_text().into();
             }
             Some(_) => {}
         }

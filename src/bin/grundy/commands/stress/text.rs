@@ -170,7 +170,8 @@ fn write_outputs(found: &Reduced, has_answer: bool, text: &mut String) -> fmt::R
     let Reduced { counterexample: Counterexample { test, failure, .. }, output, ending, .. } =
         found;
     if let Some(output) = output.as_deref().filter(|_| *ending != Ending::Unrepeated) {
-        let answer = test.answer.to_text();
+        let (answer, has_answer) =
+            (test.answer.to_text(), has_answer || *ending == Ending::NoReference);
         let both =
             has_answer.then_some(("expected", &answer[..])).into_iter().chain([("actual", output)]);
         for (name, lines) in both.filter(|(_, lines)| is_short(lines) && !is_large(test)) {
