@@ -92,3 +92,12 @@ pub(crate) fn prefetch<S: Simd>(simd: S, address: *const u8) {
         hint(sse2, address);
     }
 }
+
+/// Whether one instruction shuffles the bytes of a vector by another. SSE2 has none.
+#[inline(always)]
+pub(crate) fn has_byte_shuffle<S: Simd>(simd: S) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return simd.level().as_sse4_2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return !simd.level().is_fallback();
+}
