@@ -47,10 +47,22 @@ impl ExpectedLines {
         }
     }
 
+    /// How many lines of items come in a row, from the current one on.
+    #[inline]
+    pub fn items_ahead(&self) -> u32 {
+        if self.current == Line::Item { self.items_left } else { 0 }
+    }
+
+    /// Moves on by `count` of the [lines of items](Self::items_ahead).
+    #[inline]
+    pub fn skip_items(&mut self, count: u32) {
+        self.items_left -= count;
+        self.current = if self.items_left > 0 { Line::Item } else { Line::Header };
+    }
+
     /// Moves on to the next line that holds numbers.
     #[inline]
     pub fn next_line(&mut self) {
-        self.items_left -= u32::from(self.current == Line::Item);
-        self.current = if self.items_left > 0 { Line::Item } else { Line::Header };
+        self.skip_items(u32::from(self.current == Line::Item));
     }
 }

@@ -4,10 +4,12 @@
 //! stops at anything else. `tokens`, which knows the whole grammar, then reads a short stretch one
 //! word at a time, and `vector` takes over again.
 
+mod exact_lines;
 mod padding;
 mod tokens;
 mod vector;
 
+pub use exact_lines::skip_exact_lines;
 pub use padding::Padding;
 pub use tokens::{MAX_WORD_LEN, Token, Tokens, last_safe_cut, number};
 

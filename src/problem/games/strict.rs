@@ -155,7 +155,10 @@ impl LayoutCheck {
                 }
                 self.is_after_space = true;
             }
-            (b'\n', _) => self.end_line(),
+            (b'\n', _) => {
+                self.end_line();
+                return self.skip_exact_items(rest);
+            }
             (b'\r', [b'\n', ..]) => self.note(Flaw::Crlf),
             (b'\r', _) => {
                 self.note(Flaw::Cr);
@@ -165,6 +168,22 @@ impl LayoutCheck {
             _ => self.note(Flaw::OddSpace),
         }
         rest
+    }
+
+    /// Passes quickly over flawless lines of items, and gives what is left. After one flaw it no
+    /// longer tries, as the same flaw is then likely on every line.
+    #[inline]
+    fn skip_exact_items<'a>(&mut self, text: &'a [u8]) -> &'a [u8] {
+        match &mut self.lines {
+            Some(lines) if lines.items_ahead() > 0 && self.flaws.is_empty() => {
+                let numbers = lines.expected_len() as usize;
+                let (count, rest) = scan::skip_exact_lines(text, numbers, lines.items_ahead());
+                lines.skip_items(count);
+                self.line_ends += u64::from(count);
+                rest
+            }
+            _ => text,
+        }
     }
 
     #[inline]
