@@ -6,7 +6,8 @@ use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 use lzma_rust2::XzReader;
 
-use super::{Checked, Compressed, Reader, Source};
+use super::parallel::ParallelDecoder;
+use super::{Checked, Compressed, Source};
 
 /// What a compressed file is guessed to grow by. Digits shrink to between a half and a third.
 const USUAL_RATIO: u64 = 3;
@@ -27,7 +28,7 @@ impl Codec {
         match source {
             Source::Bytes(bytes) => {
                 let len_hint = bytes.len() as u64 * USUAL_RATIO;
-                let open = move || self.checked_decoder(Reader::new(bytes.clone()));
+                let open = move || self.checked(ParallelDecoder::new(self, bytes.clone()));
                 Source::Compressed(Compressed::new(len_hint, open))
             }
             Source::Compressed(compressed) => {
@@ -43,17 +44,17 @@ impl Codec {
     }
 
     fn buffered_decoder<R: Read>(self, reader: R) -> Checked<Decoder<BufReader<R>>> {
-        self.checked_decoder(BufReader::with_capacity(READ_BYTES, reader))
+        self.checked(self.decoder(BufReader::with_capacity(READ_BYTES, reader)))
     }
 
-    fn checked_decoder<R: BufRead>(self, reader: R) -> Checked<Decoder<R>> {
+    fn checked<R: Read>(self, decoder: R) -> Checked<R> {
         let name = match self {
             Self::Gzip => "gzip",
             Self::Zstd => "zstd",
             Self::Xz => "xz",
             Self::Bzip2 => "bzip2",
         };
-        Checked::new(name, self.decoder(reader))
+        Checked::new(name, decoder)
     }
 
     /// Reads every member, frame or stream, as each format's own tool does.

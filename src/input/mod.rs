@@ -7,6 +7,7 @@ mod container;
 mod file;
 mod file_id;
 mod name;
+mod parallel;
 mod plain;
 mod reader;
 mod source;

@@ -3,6 +3,7 @@
 //! The caller submits jobs to a window, [`OrderedJobs`], and the same thread delivers their results. It does
 //! that whenever the window is full, so submitting is also what makes the caller wait.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
@@ -26,6 +27,11 @@ const MAX_SLEEP: Duration = Duration::from_millis(10);
 const WAITING_BYTES_PER_THREAD: usize = 4 << 20;
 /// Each waiting result counts as at least this many bytes, which also bounds how many there are.
 const MIN_RESULT_BYTES: usize = 1 << 10;
+
+thread_local! {
+    /// See [`Workers::threads_of_caller`].
+    static THREADS_OF_CALLER: Cell<usize> = const { Cell::new(1) };
+}
 
 /// Tells a job that its result is no longer wanted, so that it can give up early.
 pub type IsUnwanted<'a> = &'a dyn Fn() -> bool;
@@ -88,6 +94,13 @@ impl Workers {
         self.pool.as_ref().map_or(1, ThreadPool::current_num_threads)
     }
 
+    /// How many threads wait for the jobs that this thread submits: 1, except in the `body` of
+    /// [`in_order`](Self::in_order). What prepares those jobs may use as many, as they are idle
+    /// for as long as it lags behind.
+    pub(crate) fn threads_of_caller() -> usize {
+        THREADS_OF_CALLER.get()
+    }
+
     /// Runs the jobs that `body` submits, and hands their results to `sink` in the same order, on
     /// this thread. `bytes_held` tells how much memory a result holds while it waits for its turn.
     ///
@@ -122,7 +135,10 @@ impl Workers {
                 delivered: 0,
                 waiting_bytes: 0,
             };
-            body(&mut window)?;
+            let outer = THREADS_OF_CALLER.replace(self.threads());
+            let submitted = body(&mut window);
+            THREADS_OF_CALLER.set(outer);
+            submitted?;
             window.deliver_all()
         };
         match &self.pool {
