@@ -177,9 +177,12 @@ impl<D: Collector> BlockJob<'_, D> {
         let cases = self.game.spec().cases(numbers);
         let solved = solver.solve_all(cases.clone(), self.method, values);
         if self.collector.wants_moves() {
-            let found = cases.zip(&*values).try_for_each(|(case, &value)| {
-                solver.winning_move(case, value).map(|found| moves.push(found))
-            });
+            let legal_len = match solved {
+                Ok(()) => numbers.len(),
+                Err(_) => cases.take(values.len()).map(<[u32]>::len).sum(),
+            };
+            let legal = self.game.spec().cases(&numbers[..legal_len]);
+            let found = solver.all_winning_moves(legal, values, moves);
             values.truncate(moves.len());
             found?;
         }

@@ -181,7 +181,9 @@ impl<'a> Splitter<'a> {
     pub fn long_case(&mut self, room: usize, buffers: &Buffers) -> Option<&mut Numbers> {
         let len = self.unfinished_case_len().filter(|&len| len > room / 4)?;
         // Growing in steps keeps memory in line with the numbers present, whatever a header claims.
-        let step = self.unfinished.len().next_power_of_two().max(1 << 20);
+        // The steps are large, as each takes a copy, and pages cost nothing until they are touched.
+        let mut steps = [1 << 20, 1 << 24].into_iter();
+        let step = steps.find(|&step| step >= self.unfinished.len()).unwrap_or(len);
         self.unfinished.join(len.min(step) + room, buffers).ok()
     }
 

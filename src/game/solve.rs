@@ -77,6 +77,10 @@ pub trait Solver {
     /// If the case is too large.
     fn winning_move(&mut self, case: &[u32], value: Nimber) -> Result<Option<Move>, OutOfMemory>;
 
+    /// Appends the [winning moves](Self::winning_move) of as many of the next cases as it likes,
+    /// and moves past them. They are legal. It is the twin of [`fast_together`](Self::fast_together).
+    fn winning_moves_together(&mut self, _cases: &mut Cases<'_>, _moves: &mut Vec<Option<Move>>) {}
+
     /// The first rule that the case breaks, if any. It need not be quick.
     ///
     /// # Errors
@@ -143,6 +147,26 @@ pub trait Solver {
             }
             let Some(case) = cases.next() else { return Ok(()) };
             values.push(self.solve(case, method)?);
+        }
+    }
+
+    /// Fills `moves` with a [winning move](Self::winning_move) for each of some legal cases, which
+    /// have these `values`.
+    ///
+    /// # Errors
+    ///
+    /// If a case is too large. Those before it have their moves.
+    fn all_winning_moves(
+        &mut self,
+        mut cases: Cases<'_>,
+        values: &[Nimber],
+        moves: &mut Vec<Option<Move>>,
+    ) -> Result<(), OutOfMemory> {
+        moves.clear();
+        loop {
+            self.winning_moves_together(&mut cases, moves);
+            let Some(case) = cases.next() else { return Ok(()) };
+            moves.push(self.winning_move(case, values[moves.len()])?);
         }
     }
 }

@@ -1,15 +1,14 @@
-//! Sorting and coordinate compression of 32-bit keys, for the fast methods.
+//! Sorting of 32-bit keys, for the fast methods.
 //!
 //! The sort is a radix sort with just two passes. They look at only enough of the keys' top bits to
-//! tell most keys apart, and the few runs that tie in those bits are sorted afterwards.
+//! tell most keys apart, and the few runs that tie in those bits are sorted afterwards. Keys that
+//! are too many for the cache are first dealt into parts that fit, by their very top bits.
 //!
-//! Against `radsort` 0.1 on the coordinates of generated boards (AMD EPYC), it is 1.3 to 1.8 times
-//! as fast at 100 keys, and about level at 2,000 and at 100,000. It also reuses its buffers and
-//! reports a lack of memory, where that crate allocates for each sort and aborts if it cannot.
+//! Unlike the `radsort` crate, it works in the caller's buffers, so it neither allocates for each
+//! sort nor aborts if it cannot.
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::support::memory::{OutOfMemory, ScratchBuf};
+use fearless_simd::prelude::*;
 
 /// The maximum width of a digit. With more buckets, the passes no longer stay in the L1 cache.
 const MAX_DIGIT_BITS: u32 = 11;
@@ -19,6 +18,10 @@ const MAX_BUCKETS: usize = 1 << MAX_DIGIT_BITS;
 const EXTRA_BITS: u32 = 6;
 /// Fewer keys than this are sorted by comparing them.
 const MIN_RADIX_LEN: usize = 48;
+/// More keys than this are dealt into parts first.
+const MAX_TWO_PASS_LEN: usize = 1 << 17;
+/// About how many keys such a part should have.
+const PART_LEN: usize = 1 << 14;
 
 /// A key, and its index before sorting. Equal keys are ordered by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -42,203 +45,272 @@ impl Entry {
     }
 }
 
-/// The buffers that sorting reuses.
+/// The tables that sorting reuses.
 #[derive(Debug, Default)]
-pub struct Sorter {
-    entries: ScratchBuf<Entry>,
-    counts: ScratchBuf<Counts>,
-}
+pub struct Sorter(Option<Box<[Buckets; 2]>>);
 
-/// For the low and the high digit, a number for each bucket: first how many keys fall in it, and
-/// then the position at which its next key goes.
-type Counts = [[u32; MAX_BUCKETS]; 2];
+/// A number for each value of a digit: first how many keys have it, and then the position at which
+/// the next of them goes.
+type Buckets = [u32; MAX_BUCKETS];
 
 impl Sorter {
-    /// Sorts the keys of `items`, each of which has two. The keys of item `i` get the indices `2i`
-    /// and `2i + 1`.
-    ///
-    /// The caller lends the `scratch` buffer, so that it can use the same pages between sorts.
+    /// Fills `entries` with the sorted keys of `items`, each of which has two. The keys of item `i`
+    /// get the indices `2i` and `2i + 1`. `scratch` must be at least as long as `entries`.
     #[inline(always)]
-    pub fn sort<T>(
+    pub fn sort<S: Simd, T>(
         &mut self,
+        simd: S,
         items: &[T],
         keys: impl Fn(&T) -> [u32; 2],
-        scratch: &mut ScratchBuf<u64>,
-    ) -> Result<&[Entry], OutOfMemory> {
-        let entries = self.entries.dirty(2 * items.len())?;
-        let scratch: &mut [Entry] = bytemuck::cast_slice_mut(scratch.dirty(entries.len())?);
-        let counts = &mut self.counts.dirty(1)?[0];
-        let pairs = items.iter().enumerate().map(|(at, item)| {
+        entries: &mut [Entry],
+        scratch: &mut [Entry],
+    ) {
+        let is_large = entries.len() > MAX_TWO_PASS_LEN;
+        let scratch = &mut scratch[..entries.len()];
+        let unsorted = if is_large { &mut *scratch } else { &mut *entries };
+        let (mut min_key, mut max_key) = (u32::MAX, 0);
+        for (at, (pair, item)) in unsorted.as_chunks_mut().0.iter_mut().zip(items).enumerate() {
             let [first, second] = keys(item);
-            [Entry::new(first, 2 * at), Entry::new(second, 2 * at + 1)]
-        });
-        if entries.len() < MIN_RADIX_LEN {
-            for (slots, pair) in entries.as_chunks_mut().0.iter_mut().zip(pairs) {
-                *slots = pair;
-            }
-            entries.sort_unstable();
-        } else {
-            let digits = Digits::first_pass(pairs, scratch, counts);
-            digits.second_pass(scratch, entries, counts);
+            *pair = [Entry::new(first, 2 * at), Entry::new(second, 2 * at + 1)];
+            min_key = min_key.min(first.min(second));
+            max_key = max_key.max(first.max(second));
         }
-        Ok(entries)
+        let tables = self.0.get_or_insert_with(bytemuck::zeroed_box);
+        if !is_large {
+            return sort_range(simd, entries, [min_key, max_key], scratch, tables);
+        }
+        let bits = (entries.len() / PART_LEN).ilog2().min(MAX_DIGIT_BITS);
+        let digit = Digit::top([min_key, max_key], bits);
+        let mut ends = [0; MAX_BUCKETS];
+        for &entry in scratch.iter() {
+            ends[digit.of(entry)] += 1;
+        }
+        digit.count_to_positions(&mut ends, min_key);
+        digit.deal(scratch, &mut ends, entries);
+        let mut start = 0;
+        for bucket in digit.buckets_from(min_key) {
+            let end = ends[bucket] as usize;
+            sort_part(simd, &mut entries[start..end], scratch, tables);
+            start = end;
+        }
     }
 }
 
-/// Replaces sorted keys by their ranks among the distinct keys, and returns the highest rank.
-///
-/// `min_key` gets rank 0 whether or not it occurs, and no key may be below it. Afterwards
-/// `ranks[i]` is the rank of the key whose index is `i`, and `distinct[r]` is the key of rank `r`.
-#[inline(always)]
-pub fn compress(sorted: &[Entry], min_key: u32, distinct: &mut [u32], ranks: &mut [u32]) -> usize {
-    let mut rank = 0;
-    let mut previous = min_key;
-    distinct[0] = min_key;
-    for entry in sorted {
-        rank += usize::from(entry.key() != previous);
-        previous = entry.key();
-        distinct[rank] = entry.key();
-        ranks[entry.index()] = rank as u32;
-    }
-    rank
-}
-
-/// Which bits of the keys the two passes look at: the top bits of each key's distance from the
-/// smallest key. Those bits are the key's *prefix*, and its halves are the high and the low digit.
+/// Some consecutive bits of the keys.
 #[derive(Clone, Copy)]
-struct Digits {
-    min_key: u32,
-    /// How many bits lie below the prefix.
-    skipped: u32,
-    /// The width of a digit.
+struct Digit {
+    /// How many bits of an entry lie below it.
+    shift: u32,
     bits: u32,
 }
 
-impl Digits {
-    /// Chooses the digits, and writes the entries to `scratch` in the order of the low digit. The
-    /// entries come in arrays of `N`: two for the keys of an item, or one when ties are sorted.
+impl Digit {
+    /// The lowest digit of this width that still orders the keys in a range. It does so cyclically:
+    /// the smallest key may be in any bucket, and the order wraps around from there.
     #[inline(always)]
-    fn first_pass<const N: usize>(
-        groups: impl Iterator<Item = [Entry; N]> + Clone,
-        scratch: &mut [Entry],
-        [low_counts, high_counts]: &mut Counts,
-    ) -> Self {
-        let mut min_key = u32::MAX;
-        let mut max_key = 0;
-        for group in groups.clone() {
-            for entry in group {
-                min_key = min_key.min(entry.key());
-                max_key = max_key.max(entry.key());
-            }
-        }
-        let key_bits = u32::BITS - (max_key - min_key).leading_zeros();
-        let prefix_bits = key_bits.min(scratch.len().ilog2() + EXTRA_BITS).min(2 * MAX_DIGIT_BITS);
-        let digits =
-            Self { min_key, skipped: key_bits - prefix_bits, bits: prefix_bits.div_ceil(2) };
-
-        let buckets = 1 << digits.bits;
-        low_counts[..buckets].fill(0);
-        high_counts[..buckets].fill(0);
-        for group in groups.clone() {
-            for entry in group {
-                low_counts[digits.low(entry)] += 1;
-                high_counts[digits.high(entry)] += 1;
-            }
-        }
-        // Turn the count of each bucket into its first position.
-        let (mut low_total, mut high_total) = (0, 0);
-        for (low, high) in low_counts[..buckets].iter_mut().zip(high_counts) {
-            low_total += std::mem::replace(low, low_total);
-            high_total += std::mem::replace(high, high_total);
-        }
-        for group in groups {
-            for entry in group {
-                push_to_bucket(entry, &mut low_counts[digits.low(entry)], scratch);
-            }
-        }
-        digits
+    fn top([min_key, max_key]: [u32; 2], bits: u32) -> Self {
+        let mut skipped = (u32::BITS - (max_key - min_key).leading_zeros()).saturating_sub(bits);
+        skipped += u32::from(((max_key >> skipped) - (min_key >> skipped)) >> bits != 0);
+        Self { shift: u32::BITS + skipped, bits }
     }
 
-    /// Moves the entries from `scratch` to `entries` in the order of their prefixes, and then sorts
-    /// each run of equal prefixes that is out of order.
     #[inline(always)]
-    fn second_pass(self, scratch: &mut [Entry], entries: &mut [Entry], counts: &mut Counts) {
-        for &entry in scratch.iter() {
-            push_to_bucket(entry, &mut counts[1][self.high(entry)], entries);
-        }
-        let mut at = 1;
-        while self.skipped > 0
-            && let Some(offset) = entries[at - 1..].windows(2).position(|pair| pair[0] > pair[1])
-        {
-            // The entries at `at - 1` and `at` are out of order. Find their run, and move past it.
-            at += offset;
-            let ties = |entry: &&Entry| self.prefix(**entry) == self.prefix(entries[at]);
-            let start = at - entries[..at].iter().rev().take_while(ties).count();
-            at += entries[at..].iter().take_while(ties).count();
-            match &mut entries[start..at] {
-                pair @ [_, _] => pair.reverse(),
-                run => sort_ties(run, &mut scratch[start..at], counts),
+    fn of(self, entry: Entry) -> usize {
+        // The remainder changes nothing, but removes a bounds check.
+        (entry.0 >> self.shift) as usize & (((1 << self.bits) - 1) % MAX_BUCKETS)
+    }
+
+    /// All the buckets, starting with that of `key`.
+    #[inline(always)]
+    fn buckets_from(self, key: u32) -> impl Iterator<Item = usize> {
+        let first = self.of(Entry::new(key, 0));
+        (first..1 << self.bits).chain(0..first)
+    }
+
+    /// Turns the count of each bucket into its first position. The bucket of `key` comes first.
+    #[inline(always)]
+    fn count_to_positions(self, buckets: &mut Buckets, key: u32) {
+        let (wrapped, from_key) =
+            buckets[..1 << self.bits].split_at_mut(self.of(Entry::new(key, 0)));
+        let mut total = 0;
+        for part in [from_key, wrapped] {
+            for bucket in part {
+                total += std::mem::replace(bucket, total);
             }
         }
     }
 
+    /// Copies each entry to the next position of its bucket.
     #[inline(always)]
-    fn prefix(self, entry: Entry) -> usize {
-        ((entry.key() - self.min_key) >> self.skipped) as usize
-    }
-
-    #[inline(always)]
-    fn low(self, entry: Entry) -> usize {
-        // Here and in `high`, the remainder changes nothing, but removes a bounds check.
-        self.prefix(entry) & (((1 << self.bits) - 1) % MAX_BUCKETS)
-    }
-
-    #[inline(always)]
-    fn high(self, entry: Entry) -> usize {
-        (self.prefix(entry) >> self.bits) % MAX_BUCKETS
+    fn deal(self, from: &[Entry], positions: &mut Buckets, to: &mut [Entry]) {
+        // Taking four at a time unrolls the loop.
+        let (fours, rest) = from.as_chunks::<4>();
+        for four in fours {
+            for &entry in four {
+                push(entry, &mut positions[self.of(entry)], to);
+            }
+        }
+        for &entry in rest {
+            push(entry, &mut positions[self.of(entry)], to);
+        }
     }
 }
 
 #[inline(always)]
-fn push_to_bucket(entry: Entry, position: &mut u32, entries: &mut [Entry]) {
-    entries[*position as usize] = entry;
-    *position += 1;
+fn push(entry: Entry, position: &mut u32, entries: &mut [Entry]) {
+    entries[std::mem::replace(position, *position + 1) as usize] = entry;
 }
 
-/// Sorts a run of entries whose prefixes are equal. Each level of this recursion uses up at least
-/// eleven more bits of the keys, so it stays shallow.
+/// Sorts entries that are in the order of their indices, and whose keys lie in `range`.
 #[inline(never)]
-fn sort_ties(entries: &mut [Entry], scratch: &mut [Entry], counts: &mut Counts) {
+fn sort_range<S: Simd>(
+    simd: S,
+    entries: &mut [Entry],
+    range: [u32; 2],
+    scratch: &mut [Entry],
+    tables: &mut [Buckets; 2],
+) {
     if entries.len() < MIN_RADIX_LEN {
         return entries.sort_unstable();
     }
-    let digits = Digits::first_pass(entries.iter().map(|&entry| [entry]), scratch, counts);
-    digits.second_pass(scratch, entries, counts);
+    // A recursive function cannot be inlined, so it has to enable the vector instructions again.
+    simd.vectorize(
+        #[inline(always)]
+        || sort_in_two_passes(simd, entries, range, scratch, tables),
+    );
+}
+
+#[inline(always)]
+fn sort_in_two_passes<S: Simd>(
+    simd: S,
+    entries: &mut [Entry],
+    range @ [min_key, max_key]: [u32; 2],
+    scratch: &mut [Entry],
+    tables: &mut [Buckets; 2],
+) {
+    let key_bits = u32::BITS - (max_key - min_key).leading_zeros();
+    let bits =
+        (key_bits + 1).min(entries.len().ilog2() + EXTRA_BITS).div_ceil(2).min(MAX_DIGIT_BITS);
+    let high = Digit::top(range, bits);
+    let low_bits = bits.min(high.shift - u32::BITS);
+    let low = Digit { shift: high.shift - low_bits, bits: low_bits };
+
+    let [low_buckets, high_buckets] = tables;
+    low_buckets[..1 << low.bits].fill(0);
+    high_buckets[..1 << high.bits].fill(0);
+    for &entry in entries.iter() {
+        low_buckets[low.of(entry)] += 1;
+        high_buckets[high.of(entry)] += 1;
+    }
+    low.count_to_positions(low_buckets, 0);
+    high.count_to_positions(high_buckets, min_key);
+    let scratch = &mut scratch[..entries.len()];
+    low.deal(entries, low_buckets, scratch);
+    high.deal(scratch, high_buckets, entries);
+
+    let mut at = 1;
+    while low.shift > u32::BITS
+        && let Some(offset) = first_descent(simd, &entries[at - 1..])
+    {
+        // The entries at `at - 1` and `at` are out of order. Find the run that ties with them in
+        // both digits, and move past it.
+        at += offset;
+        let ties = |entry: &&Entry| (entry.0 ^ entries[at].0) >> low.shift == 0;
+        let start = at - entries[..at].iter().rev().take_while(ties).count();
+        at += entries[at..].iter().take_while(ties).count();
+        match &mut entries[start..at] {
+            pair @ [_, _] => pair.reverse(),
+            run => sort_part(simd, run, scratch, tables),
+        }
+    }
+}
+
+/// The first position whose entry is above the next one.
+#[inline(always)]
+fn first_descent<S: Simd>(simd: S, entries: &[Entry]) -> Option<usize> {
+    const STRIDE: usize = 16;
+    let mut at = 0;
+    while let Some(stretch) = entries[at..].first_chunk::<{ STRIDE + 1 }>() {
+        let words: &[u64] = bytemuck::cast_slice(stretch);
+        let mut descents = 0;
+        for lane in (0..STRIDE).step_by(S::u64s::LEN) {
+            let own = S::u64s::from_slice(simd, &words[lane..][..S::u64s::LEN]);
+            let next = S::u64s::from_slice(simd, &words[lane + 1..][..S::u64s::LEN]);
+            descents |= own.simd_gt(next).to_bitmask() << lane;
+        }
+        if descents != 0 {
+            return Some(at + descents.trailing_zeros() as usize);
+        }
+        at += STRIDE;
+    }
+    Some(at + entries[at..].windows(2).position(|pair| pair[0] > pair[1])?)
+}
+
+/// Sorts entries that agree in their top bits. Each level of this recursion uses up at least ten
+/// more bits of the keys, so it stays shallow.
+#[inline(always)]
+fn sort_part<S: Simd>(
+    simd: S,
+    entries: &mut [Entry],
+    scratch: &mut [Entry],
+    tables: &mut [Buckets; 2],
+) {
+    let (mut min_key, mut max_key) = (u32::MAX, 0);
+    for entry in entries.iter() {
+        min_key = min_key.min(entry.key());
+        max_key = max_key.max(entry.key());
+    }
+    sort_range(simd, entries, [min_key, max_key], scratch, tables);
 }
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::dispatch;
     use proptest::prelude::*;
 
     use super::*;
+    use crate::support::rng::Rng;
+    use crate::support::simd::SimdLevel;
+
+    /// Sorts keys that lie in clusters around a few centres, which are tighter for a larger `spread`.
+    fn check(pairs: usize, centres: u32, spread: u32, seed: u64) {
+        let mut rng = Rng::new(seed, 0);
+        let centres: Vec<_> = (0..centres).map(|_| rng.word() as u32).collect();
+        let key = |_| rng.pick(&centres).wrapping_add(rng.word() as u32 >> spread);
+        let keys: Vec<u32> = (0..2 * pairs).map(key).collect();
+        let mut expected: Vec<_> =
+            keys.iter().enumerate().map(|(at, &key)| Entry::new(key, at)).collect();
+        expected.sort_by_key(|entry| entry.key());
+        let mut sorter = Sorter::default();
+        for level in SimdLevel::available() {
+            let [mut sorted, mut scratch] = [(); 2].map(|()| vec![Entry(0); keys.len()]);
+            dispatch!(level.level, simd => {
+                sorter.sort(simd, keys.as_chunks().0, |&pair| pair, &mut sorted, &mut scratch);
+            });
+            assert!(sorted == expected, "{level}: {pairs} pairs, {centres:?}, {spread}");
+        }
+    }
 
     proptest! {
-        #![proptest_config(crate::seeded(200))]
+        #![proptest_config(crate::seeded(300))]
 
         #[test]
         fn it_is_a_stable_sort(
-            // Clusters of every tightness, around a few centres.
-            keys in prop::collection::vec((0..4_u32, any::<u32>()), 0..3000),
+            pairs in prop_oneof![0..MIN_RADIX_LEN, 0..1500_usize],
+            centres in 1..5_u32,
             spread in 0..32_u32,
+            seed: u64,
         ) {
-            let key = |&(centre, noise): &(u32, u32)| (centre * 0x5555_5555) ^ (noise >> spread);
-            let keys: Vec<u32> = keys[keys.len() % 2..].iter().map(key).collect();
-            let mut expected: Vec<_> = keys.iter().copied().zip(0..).collect();
-            expected.sort_unstable();
-            let mut sorter = Sorter::default();
-            let sorted = sorter.sort(keys.as_chunks().0, |&pair| pair, &mut ScratchBuf::default()).unwrap();
-            let sorted = sorted.iter().map(|entry| (entry.key(), entry.index()));
-            prop_assert_eq!(sorted.collect::<Vec<_>>(), expected);
+            check(pairs, centres, spread, seed);
+        }
+    }
+
+    #[test]
+    fn so_it_is_on_both_sides_of_the_size_that_is_dealt_into_parts() {
+        for pairs in [MAX_TWO_PASS_LEN / 2, MAX_TWO_PASS_LEN / 2 + 1] {
+            for (centres, spread) in [(1, 0), (1, 9), (1, 31), (3, 14), (2, 29)] {
+                check(pairs, centres, spread, spread.into());
+            }
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Buffers that are reused, and whose allocation may fail without aborting.
 
+use std::alloc::Layout;
 use std::collections::TryReserveError;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use bytemuck::Zeroable;
+use bytemuck::Pod;
+use memmap2::MmapMut;
 use thiserror::Error;
 
 /// A case of more numbers than this is giant: the memory that it took is given back once the work
@@ -22,54 +24,91 @@ impl From<TryReserveError> for OutOfMemory {
     }
 }
 
+/// The size of a huge page on x86-64, and on AArch64 with pages of 4 KB.
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+/// A buffer of at least this size asks for huge pages. One of them is quicker to fault in than a
+/// hundred small ones, and spares random accesses their misses in the TLB. The limit is above the
+/// size of the engine's buffers for a block, of which there are many, mostly untouched.
+const MIN_HUGE_BYTES: usize = 700 << 10;
+
 /// A buffer for temporary data, which keeps its allocation from one use to the next.
 #[derive(Debug)]
-pub(crate) struct ScratchBuf<T>(Vec<T>);
+pub(crate) struct ScratchBuf<T>(Storage<T>);
+
+#[derive(Debug)]
+enum Storage<T> {
+    Heap(Vec<T>),
+    /// A mapping, and the bytes in it that hold the elements. They start on a huge page.
+    Huge(MmapMut, Range<usize>),
+}
 
 impl<T> Default for ScratchBuf<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(Storage::Heap(Vec::new()))
     }
 }
 
-impl<T: Zeroable + Copy> ScratchBuf<T> {
+impl<T: Pod> ScratchBuf<T> {
     /// `len` elements of unspecified value.
     #[inline]
     pub fn dirty(&mut self, len: usize) -> Result<&mut [T], OutOfMemory> {
-        if self.0.len() < len {
+        if self.len() < len {
             self.replace(len)?;
         }
-        Ok(&mut self.0[..len])
+        Ok(&mut self[..len])
     }
 
     /// `len` zeroed elements.
     #[inline]
     pub fn zeroed(&mut self, len: usize) -> Result<&mut [T], OutOfMemory> {
-        let elements = self.dirty(len)?;
-        bytemuck::fill_zeroes(elements);
-        Ok(elements)
+        match self.len() < len {
+            true => self.replace(len)?,
+            false => bytemuck::fill_zeroes(&mut self[..len]),
+        }
+        Ok(&mut self[..len])
     }
 
+    /// Replaces the elements by at least `len` zeroed ones.
     #[cold]
     fn replace(&mut self, len: usize) -> Result<(), OutOfMemory> {
-        self.0 = Vec::new();
+        *self = Self::default();
         // Pages cost nothing until touched, and the slack spares a slightly larger case new ones.
-        self.0 = bytemuck::try_zeroed_vec(len + len / 4).map_err(|()| OutOfMemory)?;
+        let with_slack = len.saturating_add(len / 4);
+        let bytes = Layout::array::<T>(with_slack).map_err(|_| OutOfMemory)?.size();
+        if len * size_of::<T>() < MIN_HUGE_BYTES {
+            self.0 = Storage::Heap(bytemuck::try_zeroed_vec(with_slack).map_err(|()| OutOfMemory)?);
+            return Ok(());
+        }
+        let bytes = bytes.next_multiple_of(HUGE_PAGE_BYTES);
+        let map = MmapMut::map_anon(bytes + HUGE_PAGE_BYTES).map_err(|_| OutOfMemory)?;
+        // A kernel that has no huge pages refuses, and small ones do as well.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE_BYTES;
+        self.0 = Storage::Huge(map, start..start + bytes - bytes % size_of::<T>());
         Ok(())
     }
 }
 
-impl<T> Deref for ScratchBuf<T> {
+impl<T: Pod> Deref for ScratchBuf<T> {
     type Target = [T];
 
+    #[inline]
     fn deref(&self) -> &[T] {
-        &self.0
+        match &self.0 {
+            Storage::Heap(elements) => elements,
+            Storage::Huge(map, bytes) => bytemuck::cast_slice(&map[bytes.clone()]),
+        }
     }
 }
 
-impl<T> DerefMut for ScratchBuf<T> {
+impl<T: Pod> DerefMut for ScratchBuf<T> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.0
+        match &mut self.0 {
+            Storage::Heap(elements) => elements,
+            Storage::Huge(map, bytes) => bytemuck::cast_slice_mut(&mut map[bytes.clone()]),
+        }
     }
 }
 
@@ -77,7 +116,7 @@ impl<T> DerefMut for ScratchBuf<T> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BufferPool<T>(Arc<Mutex<Vec<ScratchBuf<T>>>>);
 
-impl<T: Zeroable + Copy> BufferPool<T> {
+impl<T: Pod> BufferPool<T> {
     /// Any more buffers that come back are freed.
     const MAX_IDLE: usize = 256;
 
@@ -107,12 +146,12 @@ impl<T: Zeroable + Copy> BufferPool<T> {
 
 /// A buffer on loan from a [`BufferPool`].
 #[derive(Debug)]
-pub(crate) struct PooledBuf<T: Zeroable + Copy> {
+pub(crate) struct PooledBuf<T: Pod> {
     pub data: ScratchBuf<T>,
     pool: BufferPool<T>,
 }
 
-impl<T: Zeroable + Copy> Drop for PooledBuf<T> {
+impl<T: Pod> Drop for PooledBuf<T> {
     fn drop(&mut self) {
         let mut idle = self.pool.idle();
         if idle.len() < BufferPool::<T>::MAX_IDLE {
@@ -128,6 +167,17 @@ mod tests {
     #[test]
     fn an_impossible_allocation_is_an_error() {
         assert_eq!(ScratchBuf::<u64>::default().dirty(1 << 58), Err(OutOfMemory));
+    }
+
+    #[test]
+    fn a_buffer_is_long_enough_and_zeroed_on_either_kind_of_page() {
+        let mut buffer = ScratchBuf::<[u32; 3]>::default();
+        let threshold = MIN_HUGE_BYTES / size_of::<[u32; 3]>();
+        for len in [0, 5, threshold, 2 * threshold, threshold, 9 * threshold] {
+            assert!(buffer.zeroed(len).unwrap().iter().eq(std::iter::repeat_n(&[0; 3], len)));
+            buffer.fill([7; 3]);
+            assert_eq!(matches!(buffer.0, Storage::Huge(..)), buffer.len() > 2 * threshold);
+        }
     }
 
     #[test]

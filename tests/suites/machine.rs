@@ -54,7 +54,7 @@ fn a_file_that_cannot_be_mapped_is_streamed() {
 }
 
 #[test]
-fn a_board_too_large_for_the_editorial_method_is_checked_from_anywhere() {
+fn a_board_of_millions_of_rectangles_is_confirmed_from_anywhere() {
     let input = format!("1 5000001 1\n{}", "1 1 1 1\n".repeat(5_000_001));
     let mut tests = files(&[("1.in", &input), ("1.ans", "Hamed"), ("1.out", "Malek")]);
     let root = folder(tests.clone());
@@ -62,10 +62,7 @@ fn a_board_too_large_for_the_editorial_method_is_checked_from_anywhere() {
     tests.push(("statement.pdf".into(), vec![0; 30 << 20]));
     let piped = finish(&mut grundy(root.path(), ["verify", "-"]), &pack::tar(&tests)).expect(1);
     for report in [piped, run(root.path(), "verify .").expect(1)] {
-        assert_holds(&report, "1.out says \"Malek\", but Hamed wins (value 1, in a case too large");
+        assert_holds(&report, "1.out says \"Malek\", but Hamed wins (value 1, confirmed by the");
         assert_holds(&report, "\n1 test: 1 wrong-answer");
     }
-    run(root.path(), "judge 1.in --game sharti -- echo Hamed").expect(0);
-    run(root.path(), "bench 1.in --runs 1 --jobs 1").expect(0);
-    assert_fails(run(root.path(), "verify --method both ."), "past this method's limit");
 }

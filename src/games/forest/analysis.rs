@@ -106,20 +106,20 @@ struct VertexCollector<'a> {
 }
 
 impl Visitor for VertexCollector<'_> {
-    fn visit<N: Node>(self, peeled: &PeeledForest<'_, N>, labels: Option<&[u32]>) {
-        let roots_with_edges = (1..peeled.nodes.len() as u32).filter(|&id| {
-            let node = peeled.nodes[id as usize];
+    fn visit<N: Node>(self, peeled: &PeeledForest<'_, N>, value: Nimber, labels: Option<&[u32]>) {
+        let nodes = peeled.solved.nodes;
+        let roots_with_edges = (1..nodes.len() as u32).filter(|&id| {
+            let node = nodes[id as usize];
             node.is_root() && node.masks() != N::zeroed()
         });
         // Peeling takes children before their parents, so its reverse goes from the roots down.
         for id in roots_with_edges.chain(peeled.order.iter().copied().rev()) {
-            let node = peeled.nodes[id as usize];
+            let node = nodes[id as usize];
             let label = labels.map_or(id, |labels| labels[id as usize]);
             let parent = (!node.is_root()).then(|| self.indices[node.neighbour_sum() as usize]);
             // Picking this vertex leaves what picking its parent does, except that its own subtree
             // is replaced by those of its children.
-            let after_parent =
-                parent.map_or(peeled.value, |at| self.vertices[at as usize].value_after);
+            let after_parent = parent.map_or(value, |at| self.vertices[at as usize].value_after);
             let value_after = after_parent ^ node.value() ^ node.child_xor();
             self.indices[id as usize] = self.vertices.len() as u32;
             self.vertices.push(Vertex { label, parent, value: node.value(), value_after });

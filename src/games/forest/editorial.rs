@@ -9,7 +9,7 @@
 
 use std::hint::select_unpredictable;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::Forest;
 use super::labels::distinct_labels;
@@ -41,7 +41,8 @@ pub struct EditorialMethod {
 }
 
 /// What a vertex has gathered from its children so far.
-#[derive(Clone, Copy, Debug, Default, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 struct Subtree {
     /// The parent's index in the preorder.
     parent: u32,
@@ -81,20 +82,21 @@ impl EditorialMethod {
             return Err(Refusal::Illegal);
         }
         self.arena.clear();
+        let preorder = &mut *self.preorder;
         for index in (1..=forest.vertices as usize).rev() {
-            let Subtree { parent, child_xor, mut options } = self.preorder[index];
+            let Subtree { parent, child_xor, mut options } = preorder[index];
             // Picking the vertex itself leaves just its children's subtrees.
             self.arena.insert_zero(&mut options)?;
             self.arena.xor(&mut options, child_xor)?;
             let value = self.arena.mex(options);
-            let above = &mut self.preorder[parent as usize];
+            let above = &mut preorder[parent as usize];
             above.child_xor ^= value;
             if parent != 0 {
                 self.arena.xor(&mut options, value)?;
                 self.arena.union(&mut above.options, options)?;
             }
         }
-        Ok(Nimber(self.preorder[0].child_xor))
+        Ok(Nimber(preorder[0].child_xor))
     }
 
     /// Builds the circular list of the arcs that leave each vertex.
@@ -123,6 +125,7 @@ impl EditorialMethod {
         let ends = forest.edges.as_flattened();
         let indices = self.preorder_index.zeroed(forest.vertices as usize + 1)?;
         let preorder = self.preorder.dirty(forest.vertices as usize + 2)?;
+        let (first_arc, next_arc) = (&*self.first_arc, &*self.next_arc);
         preorder[0] = Subtree::default();
         let mut len = 1;
         let mut tours = 0;
@@ -135,7 +138,7 @@ impl EditorialMethod {
             indices[root] = current;
             preorder[current as usize] = Subtree::default();
             len += 1;
-            let mut arc = self.first_arc[root];
+            let mut arc = first_arc[root];
             while arc != NO_ARC {
                 let reverse = arc as usize ^ 1;
                 // Whether the next vertex is new cannot be predicted. To avoid a branch, an entry
@@ -146,8 +149,8 @@ impl EditorialMethod {
                 *index = select_unpredictable(is_new, len, *index);
                 current = *index;
                 len += u32::from(is_new);
-                arc = self.next_arc[reverse];
-                if arc == self.first_arc[root] {
+                arc = next_arc[reverse];
+                if arc == first_arc[root] {
                     break;
                 }
             }

@@ -99,6 +99,10 @@ impl Solver for ForestSolver {
         Ok(self.analysis.winning_moves().next().map(|vertex| Move([vertex, 0, 0])))
     }
 
+    fn winning_moves_together(&mut self, cases: &mut Cases<'_>, moves: &mut Vec<Option<Move>>) {
+        self.fast.find_tiny_moves(cases, moves);
+    }
+
     fn violation(&self, case: &[u32]) -> Result<Option<Violation>, OutOfMemory> {
         Forest::from_case(case).violation()
     }

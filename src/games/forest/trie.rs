@@ -7,7 +7,7 @@
 //! Two things keep the tries small. A leaf is a 64-bit set, which stands for the last six levels,
 //! and a trie is only as tall as its members need. Most sets in the game are thus a single node.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use crate::support::memory::OutOfMemory;
 
@@ -17,7 +17,8 @@ const LEAF_BITS: u32 = 6;
 const NONE: u32 = 0;
 
 /// A set in an [`Arena`]. The default is the empty set.
-#[derive(Clone, Copy, Debug, Default, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Set {
     root: u32,
     /// Levels above the leaves: every member is below `2^(height + LEAF_BITS)`.

@@ -14,8 +14,6 @@ mod parities;
 mod raw_rules;
 mod shrink;
 mod statement;
-#[cfg(test)]
-mod tree_tests;
 
 pub use case::Board;
 

@@ -4,7 +4,7 @@
 //! them, but many small trees together do not.
 
 use super::node::Node;
-use super::peel::PeeledForest;
+use super::peel::SolvedForest;
 use crate::game::Cases;
 use crate::games::forest::Forest;
 use crate::support::memory::ScratchBuf;
@@ -18,15 +18,17 @@ const MAX_CASE_VERTICES: u32 = MAX_VERTICES / 4;
 // vertices for each edge, and this many more.
 const MAX_VERTICES_PER_EDGE: usize = 4;
 const MAX_EXTRA_VERTICES: usize = 32;
+/// How many labels are given their case at a time.
+const FILL_LEN: usize = 128;
 
 /// The buffers for one joined forest.
 #[derive(Debug, Default)]
 pub struct JoinedForests {
     edges: ScratchBuf<[u32; 2]>,
-    /// The last label of each case, in the joined forest.
-    last_labels: Vec<u32>,
-    /// For each label, the xor of the values of the roots up to it.
-    prefix_xors: ScratchBuf<u32>,
+    /// For each label of the joined forest, the index of its case.
+    case_indices: ScratchBuf<u16>,
+    /// For each case, the value that it would have if each of its trees were worth 1.
+    tree_parities: Vec<Nimber>,
 }
 
 impl JoinedForests {
@@ -44,9 +46,8 @@ impl JoinedForests {
     #[inline(always)]
     pub fn join(&mut self, cases: &mut Cases<'_>) -> Option<Forest<'_>> {
         let edges = self.edges.dirty(MAX_VERTICES as usize).ok()?;
-        // Allocate this now, so that `append_values` cannot fail.
-        self.prefix_xors.dirty(MAX_VERTICES as usize + 1).ok()?;
-        self.last_labels.clear();
+        let case_indices = self.case_indices.dirty(MAX_VERTICES as usize + FILL_LEN).ok()?;
+        self.tree_parities.clear();
         let mut vertices = 0;
         let mut edge_count = 0;
         let mut is_in_range = true;
@@ -60,32 +61,26 @@ impl JoinedForests {
                 is_in_range &= label.wrapping_sub(1) < forest.vertices;
                 *shifted = label.wrapping_add(vertices);
             }
+            // Filling whole vectors is quicker, and the next case overwrites the excess.
+            let own_labels = case_indices[vertices as usize + 1..].as_chunks_mut().0;
+            own_labels[..(forest.vertices as usize).div_ceil(FILL_LEN)]
+                .fill([self.tree_parities.len() as u16; FILL_LEN]);
+            self.tree_parities.push(Nimber((forest.vertices - forest.edges.len() as u32) % 2));
             vertices += forest.vertices;
             edge_count += forest.edges.len();
-            self.last_labels.push(vertices);
         }
         is_in_range.then_some(Forest { vertices, edges: &edges[..edge_count] })
     }
 
-    /// Appends the value of each case, once the joined forest is peeled.
-    #[inline(always)]
-    pub fn append_values(&mut self, peeled: &PeeledForest<'_, u64>, values: &mut Vec<Nimber>) {
-        // These are two loops so that the first can be vectorised.
-        let prefix_xors = &mut self.prefix_xors[..peeled.nodes.len()];
-        for (entry, node) in prefix_xors.iter_mut().zip(peeled.nodes) {
-            *entry = node.value_if_root();
+    /// Appends the value of each case, once the joined forest is solved.
+    pub fn append_values(&self, solved: &SolvedForest<'_, u64>, values: &mut Vec<Nimber>) {
+        let first = values.len();
+        values.extend_from_slice(&self.tree_parities);
+        // That is right for the isolated vertices. The other trees make up the difference.
+        let (values, case_indices) = (&mut values[first..], &*self.case_indices);
+        for &root in solved.roots {
+            let difference = solved.nodes[root as usize].value() ^ Nimber(1);
+            values[usize::from(case_indices[root as usize])] ^= difference;
         }
-        let mut running = 0;
-        for entry in prefix_xors.iter_mut() {
-            running ^= *entry;
-            *entry = running;
-        }
-        let mut before_case = prefix_xors[0];
-        values.extend(self.last_labels.iter().map(|&last| {
-            let after_case = prefix_xors[last as usize];
-            let value = before_case ^ after_case;
-            before_case = after_case;
-            Nimber(value)
-        }));
     }
 }

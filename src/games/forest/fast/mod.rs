@@ -9,15 +9,17 @@
 //! | Many consecutive cases of up to 63 vertices | [`tiny`] solves them in lockstep. |
 //! | Consecutive cases of up to 1,024 vertices | [`joined`] makes one forest of them. |
 //! | A case with far more vertices than edges | [`sparse`] drops the isolated ones first. |
-//! | Any other case | It is peeled as it is. |
+//! | Any other case | It is peeled as it is, and [`roots`] helps if it has several trees. |
 
 mod degree_overflow;
 mod joined;
 mod node;
 mod peel;
 mod queue;
+mod roots;
 mod sparse;
 mod tiny;
+mod tiny_moves;
 
 use fearless_simd::dispatch;
 
@@ -27,8 +29,9 @@ pub use self::peel::PeeledForest;
 use self::peel::Peeler;
 use self::sparse::{Renumberer, is_sparse};
 use self::tiny::TinyForests;
+use self::tiny_moves::append_moves;
 use super::Forest;
-use crate::game::{Cases, Refusal};
+use crate::game::{Cases, Move, Refusal};
 use crate::support::nimber::Nimber;
 use crate::support::simd::SimdLevel;
 
@@ -52,22 +55,24 @@ pub struct FastMethod {
 /// A callback that is shown a peeled forest. It is a trait because the type of the nodes depends on
 /// the forest's size, and a closure cannot be generic.
 pub trait Visitor {
-    /// If the forest was renumbered, `labels` holds the original label of each node.
-    fn visit<N: Node>(self, peeled: &PeeledForest<'_, N>, labels: Option<&[u32]>);
-}
-
-/// The visitor for a caller that wants only the value.
-struct NoVisitor;
-
-impl Visitor for NoVisitor {
-    fn visit<N: Node>(self, _: &PeeledForest<'_, N>, _: Option<&[u32]>) {}
+    /// If the forest was renumbered, `labels` holds the original label of each node. The `value`
+    /// includes the vertices that this dropped.
+    fn visit<N: Node>(self, peeled: &PeeledForest<'_, N>, value: Nimber, labels: Option<&[u32]>);
 }
 
 impl FastMethod {
     /// The value of a forest.
     #[inline]
     pub fn grundy(&mut self, forest: Forest<'_>) -> Result<Nimber, Refusal> {
-        self.grundy_and_visit(forest, NoVisitor)
+        if forest.edges.is_empty() {
+            return Ok(isolated_value(forest.vertices));
+        }
+        let (dense, _) = make_dense(forest, &mut self.renumberer)?;
+        let value = match is_narrow(dense) {
+            true => self.narrow.solve(dense)?.value(dense.edges.len()),
+            false => self.wide.solve(dense)?.value(dense.edges.len()),
+        };
+        Ok(value ^ isolated_value(forest.vertices - dense.vertices))
     }
 
     /// The value of a forest. If it has an edge, `visitor` is shown the peeled forest.
@@ -79,20 +84,11 @@ impl FastMethod {
         if forest.edges.is_empty() {
             return Ok(isolated_value(forest.vertices));
         }
-        let (dense, labels) = if is_sparse(forest) {
-            let (dense, labels) = self.renumberer.renumber(forest)?;
-            (dense, Some(labels))
-        } else {
-            (forest, None)
-        };
-        if dense.edges.len() >= dense.vertices as usize {
-            return Err(Refusal::Illegal);
-        }
+        let (dense, labels) = make_dense(forest, &mut self.renumberer)?;
         let dropped = isolated_value(forest.vertices - dense.vertices);
-        Ok(if dense.vertices <= <u64 as Node>::MAX_VERTICES {
-            finish(self.narrow.peel(dense)?, labels, dropped, visitor)
-        } else {
-            finish(self.wide.peel(dense)?, labels, dropped, visitor)
+        Ok(match is_narrow(dense) {
+            true => finish(self.narrow.peel(dense)?, labels, dropped, visitor),
+            false => finish(self.wide.peel(dense)?, labels, dropped, visitor),
         })
     }
 
@@ -109,8 +105,10 @@ impl FastMethod {
         loop {
             let mut rest = cases.clone();
             let solved = if next_cases_all(cases, MIN_TINY_CASES, TinyForests::accepts) {
-                let tiny = self.tiny.get_or_insert_default();
-                dispatch!(SimdLevel::in_use().level, simd => tiny.solve(simd, &mut rest, values))
+                let tiny = self.tiny.get_or_insert_with(bytemuck::zeroed_box);
+                dispatch!(SimdLevel::in_use().level, simd => {
+                    tiny.peel(simd, &mut rest).map(|group| values.extend(group.values()))
+                })
             } else if next_cases_all(cases, MIN_JOINED_CASES, JoinedForests::accepts) {
                 self.solve_joined(&mut rest, values)
             } else {
@@ -123,14 +121,46 @@ impl FastMethod {
         }
     }
 
+    /// Appends the winning moves of the next cases and moves past them, for as long as they are
+    /// tiny. They must be legal.
+    pub fn find_tiny_moves(&mut self, cases: &mut Cases<'_>, moves: &mut Vec<Option<Move>>) {
+        while next_cases_all(cases, MIN_TINY_CASES, TinyForests::accepts) {
+            let tiny = self.tiny.get_or_insert_with(bytemuck::zeroed_box);
+            dispatch!(SimdLevel::in_use().level, simd => {
+                append_moves(&tiny.peel(simd, cases).expect("the cases are legal"), moves);
+            });
+        }
+    }
+
     fn solve_joined(&mut self, cases: &mut Cases<'_>, values: &mut Vec<Nimber>) -> Option<()> {
         let level = SimdLevel::in_use().level;
         let joined = &mut self.joined;
         let forest = dispatch!(level, _ => joined.join(cases))?;
-        let peeled = self.narrow.peel(forest).ok()?;
-        dispatch!(level, _ => joined.append_values(&peeled, values));
+        let solved = self.narrow.solve(forest).ok()?;
+        joined.append_values(&solved, values);
         Some(())
     }
+}
+
+/// The forest to peel. If it had to be renumbered, it comes with the original label of each vertex.
+#[inline]
+fn make_dense<'a>(
+    forest: Forest<'a>,
+    renumberer: &'a mut Renumberer,
+) -> Result<(Forest<'a>, Option<&'a [u32]>), Refusal> {
+    let (dense, labels) = match is_sparse(forest) {
+        true => renumberer.renumber(forest).map(|(dense, labels)| (dense, Some(labels)))?,
+        false => (forest, None),
+    };
+    if dense.edges.len() >= dense.vertices as usize {
+        return Err(Refusal::Illegal);
+    }
+    Ok((dense, labels))
+}
+
+/// Whether a forest's labels fit a 64-bit node.
+fn is_narrow(forest: Forest<'_>) -> bool {
+    forest.vertices <= <u64 as Node>::MAX_VERTICES
 }
 
 /// The value of `count` vertices without edges, each of which is worth 1.
@@ -146,12 +176,12 @@ fn next_cases_all(cases: &Cases<'_>, count: usize, accepts: impl Fn(&[u32]) -> b
 
 /// Adds back the value of the vertices that renumbering `dropped`, and calls the visitor.
 fn finish<N: Node>(
-    mut peeled: PeeledForest<'_, N>,
+    peeled: PeeledForest<'_, N>,
     labels: Option<&[u32]>,
     dropped: Nimber,
     visitor: impl Visitor,
 ) -> Nimber {
-    peeled.value ^= dropped;
-    visitor.visit(&peeled, labels);
-    peeled.value
+    let value = peeled.solved.value(peeled.order.len()) ^ dropped;
+    visitor.visit(&peeled, value, labels);
+    value
 }

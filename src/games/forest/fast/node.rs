@@ -6,9 +6,11 @@
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::Pod;
+use fearless_simd::Simd;
 
 use crate::games::forest::recurrence::mask_and_value;
 use crate::support::nimber::Nimber;
+use crate::support::simd::prefetch;
 
 /// What a peeled leaf passes to its neighbour: two words, to be combined with the neighbour's node.
 pub type Summary<N> = [N; 2];
@@ -40,6 +42,8 @@ pub trait Node:
 {
     /// The width of a label.
     const LABEL_BITS: u32;
+    /// Whether it is for forests that are too large for the cache.
+    const IS_WIDE: bool = size_of::<Self>() > size_of::<u64>();
     /// The largest label.
     const MAX_VERTICES: u32 = u32::MAX >> (u32::BITS - Self::LABEL_BITS);
     const NEIGHBOUR_SUM_SHIFT: u32 = 8 * size_of::<Self>() as u32 - Self::LABEL_BITS;
@@ -110,12 +114,6 @@ pub trait Node:
     fn is_root(self) -> bool {
         self.neighbour_sum() == 0
     }
-
-    /// The value of a root of a peeled forest, and 0 for any other vertex. It does not branch.
-    #[inline(always)]
-    fn value_if_root(self) -> u32 {
-        self.value().0 & u32::from(self.is_root()).wrapping_neg()
-    }
 }
 
 macro_rules! impl_node {
@@ -144,11 +142,31 @@ macro_rules! impl_node {
 // Each type with the width of its labels. 17 bits hold the statement's 100,000 vertices.
 impl_node!(u32: 8, u64: 17, u128: 32);
 
+/// How many steps ahead of its use a node is [prefetched](prefetch_node).
+pub const PREFETCH_STEPS: usize = 32;
+
+/// Asks for the node of a vertex, which need not exist, if it is [wide](Node::IS_WIDE).
+/// The processor by itself looks too few steps ahead to hide the wait for memory.
+#[inline(always)]
+pub fn prefetch_node<S: Simd, N: Node>(simd: S, nodes: &[N], vertex: Option<&u32>) {
+    if N::IS_WIDE
+        && let Some(&vertex) = vertex
+    {
+        prefetch(simd, nodes.as_ptr().wrapping_add(vertex as usize).cast());
+    }
+}
+
 /// Adds each edge to the nodes of its two ends. `nodes` is indexed by label, and starts zeroed.
 /// Returns `None` if a label is out of range.
 #[inline(always)]
-pub fn add_edges<N: Node>(nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
-    for &[a, b] in edges {
+pub fn add_edges<S: Simd, N: Node>(simd: S, nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
+    for (at, &[a, b]) in edges.iter().enumerate() {
+        if N::IS_WIDE
+            && let Some([a, b]) = edges.get(at + PREFETCH_STEPS)
+        {
+            prefetch_node(simd, nodes, Some(a));
+            prefetch_node(simd, nodes, Some(b));
+        }
         for (from, to) in [(a, b), (b, a)] {
             let node = nodes.get_mut(from as usize)?;
             *node = node.wrapping_add(N::edge_to(to));

@@ -30,114 +30,146 @@
 //! # Finding the roots
 //!
 //! A root is protected by adding to its degree, so that it never looks like a leaf. With n − 1
-//! edges there is one tree, and its root is vertex 1. Otherwise the roots are not known, and a copy
-//! of the forest is peeled first with nothing protected. This time each leaf hands on the smallest
-//! label that it has seen, so the last vertex of each tree learns the tree's root.
+//! edges there is one tree, and its root is vertex 1. Otherwise the roots are not known, and
+//! [`roots`](super::roots) explains what is done.
 //!
 //! # Cycles
 //!
 //! A vertex on a cycle never becomes a leaf. So the input is a forest if each edge got peeled, and
 //! validation costs nothing more.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 
 use super::node::{Node, Summary, add_edges};
 use super::queue::{Aggregate, BATCH_MULTIPLE, LeafBatch, LeafQueue, ROOT_EXTRA_DEGREE};
+use super::roots::{find_roots, pass_values};
 use crate::game::Refusal;
 use crate::games::forest::Forest;
-use crate::support::memory::ScratchBuf;
+use crate::support::memory::{OutOfMemory, ScratchBuf};
 use crate::support::nimber::Nimber;
 use crate::support::simd::SimdLevel;
+
+/// Where the average tree is smaller than this, so many edges lie between a root and its centre that
+/// a second peeling is quicker than telling those from the others.
+const MIN_LARGE_TREE: usize = 16;
 
 /// The buffers that peeling reuses.
 #[derive(Debug, Default)]
 pub struct Peeler<N> {
-    nodes: ScratchBuf<N>,
-    /// A copy of `nodes`, for the peeling that finds the roots.
-    copy: ScratchBuf<N>,
-    queue: ScratchBuf<u32>,
-    /// One element, which is too large to set up on the stack for each case.
-    batch: ScratchBuf<LeafBatch<N>>,
+    /// The arrays of a forest are cut from this, so that they can share huge pages.
+    space: ScratchBuf<N>,
+    batch: Option<Box<LeafBatch<N>>>,
+}
+
+/// A forest in which each vertex's node has the masks and the values of all its children.
+#[derive(Debug)]
+pub struct SolvedForest<'a, N> {
+    /// The node of each label. Node 0 is not a vertex.
+    pub nodes: &'a [N],
+    /// The roots, in any order. Those without edges may be left out.
+    pub roots: &'a [u32],
 }
 
 /// A forest in which every vertex but the roots has been peeled into its parent.
 #[derive(Debug)]
 pub struct PeeledForest<'a, N> {
-    /// The node of each label. Node 0 is not a vertex.
-    pub nodes: &'a [N],
+    pub solved: SolvedForest<'a, N>,
     /// The vertices in the order of their peeling, so each is before its parent. Roots are left
     /// out.
     pub order: &'a [u32],
-    /// The value of the whole forest.
-    pub value: Nimber,
+}
+
+impl<N: Node> SolvedForest<'_, N> {
+    /// The value of the whole forest, which has this many edges.
+    pub fn value(&self, edges: usize) -> Nimber {
+        let isolated = self.nodes.len() - 1 - edges - self.roots.len();
+        let trees = self.roots.iter().map(|&root| self.nodes[root as usize].value());
+        trees.fold(Nimber(isolated as u32 % 2), |sum, tree| sum ^ tree)
+    }
 }
 
 impl<N: Node> Peeler<N> {
-    /// Peels a forest that has fewer edges than vertices, and whose labels fit in `N`.
+    /// Solves a forest that has fewer edges than vertices, and whose labels fit in `N`.
+    #[inline(never)]
+    pub fn solve(&mut self, forest: Forest<'_>) -> Result<SolvedForest<'_, N>, Refusal> {
+        let trees = forest.vertices as usize - forest.edges.len();
+        if trees == 1 || trees * MIN_LARGE_TREE > forest.vertices as usize {
+            return Ok(self.peel(forest)?.solved);
+        }
+        let Arrays { nodes, queue, neighbours, roots, batch, .. } = self.arrays(forest, false)?;
+        dispatch!(SimdLevel::in_use().level, simd => {
+            bytemuck::fill_zeroes(nodes);
+            add_edges(simd, nodes, forest.edges).ok_or(Refusal::Illegal)?;
+            let mut queue = LeafQueue::new(simd, batch, queue);
+            let roots = find_roots(nodes, &mut queue, neighbours, roots);
+            let leaves = queue.into_vertices();
+            // One vertex is peeled for each edge, and so is each centre, into node 0.
+            if leaves.len() != forest.edges.len() + roots.len() {
+                return Err(Refusal::Illegal);
+            }
+            pass_values(simd, nodes, roots, leaves, neighbours);
+            Ok(SolvedForest { nodes, roots })
+        })
+    }
+
+    /// Like [`solve`](Self::solve), but peels each vertex into its parent. The order is that of a
+    /// queue that starts with the leaves by their labels, whatever the vector instructions.
     #[inline(never)]
     pub fn peel(&mut self, forest: Forest<'_>) -> Result<PeeledForest<'_, N>, Refusal> {
-        dispatch!(SimdLevel::in_use().level, simd => self.peel_with(simd, forest))
-    }
-
-    #[inline(always)]
-    fn peel_with<S: Simd>(
-        &mut self,
-        simd: S,
-        forest: Forest<'_>,
-    ) -> Result<PeeledForest<'_, N>, Refusal> {
-        let len = forest.vertices as usize + 1;
-        let nodes = self.nodes.zeroed(len)?;
-        let vertices = self.queue.dirty(len + BATCH_MULTIPLE)?;
-        let mut queue = LeafQueue::new(simd, &mut self.batch.dirty(1)?[0], vertices);
-        add_edges(nodes, forest.edges).ok_or(Refusal::Illegal)?;
-
         let is_one_tree = forest.edges.len() + 1 == forest.vertices as usize;
-        if is_one_tree {
-            protect_root(&mut nodes[1]);
-        } else {
-            find_and_protect_roots(nodes, self.copy.dirty(len)?, &mut queue);
-        }
-        queue.peel_all::<SubtreeValue>(nodes, is_one_tree.then_some(1));
+        let Arrays { nodes, copy, queue, neighbours, roots, batch } =
+            self.arrays(forest, !is_one_tree)?;
+        dispatch!(SimdLevel::in_use().level, simd => {
+            bytemuck::fill_zeroes(nodes);
+            add_edges(simd, nodes, forest.edges).ok_or(Refusal::Illegal)?;
+            let mut queue = LeafQueue::new(simd, batch, queue);
+            let roots = if is_one_tree {
+                &[1]
+            } else {
+                copy.copy_from_slice(nodes);
+                find_roots(copy, &mut queue, neighbours, roots)
+            };
+            for &root in roots {
+                nodes[root as usize] = nodes[root as usize].wrapping_add(ROOT_EXTRA_DEGREE.into());
+            }
+            queue.peel_all(nodes, &mut SubtreeValue, is_one_tree.then_some(1));
 
-        // In a forest, one vertex is peeled for each edge, and a cycle makes the count fall short.
-        // One illegal graph still gets the count right: n - 1 edges, of which one is a loop at
-        // vertex 1. It has a second tree, whose unprotected root is peeled too.
-        let order = queue.into_vertices();
-        let has_loop_at_root = is_one_tree && nodes[1].degree() != ROOT_EXTRA_DEGREE;
-        if order.len() != forest.edges.len() || has_loop_at_root {
-            return Err(Refusal::Illegal);
-        }
-        let possible_roots = if is_one_tree { &nodes[1..2] } else { &nodes[1..] };
-        let mut value = 0;
-        for node in possible_roots {
-            value ^= node.value_if_root();
-        }
-        Ok(PeeledForest { nodes, order, value: Nimber(value) })
+            // In a forest, one vertex is peeled for each edge, and a cycle makes the count fall
+            // short. One illegal graph still gets the count right: n - 1 edges, of which one is a
+            // loop at vertex 1. It has a second tree, whose unprotected root is peeled too.
+            let order = queue.into_vertices();
+            let has_loop_at_root = is_one_tree && nodes[1].degree() != ROOT_EXTRA_DEGREE;
+            if order.len() != forest.edges.len() || has_loop_at_root {
+                return Err(Refusal::Illegal);
+            }
+            Ok(PeeledForest { solved: SolvedForest { nodes, roots }, order })
+        })
+    }
+
+    fn arrays(&mut self, forest: Forest<'_>, has_copy: bool) -> Result<Arrays<'_, N>, OutOfMemory> {
+        let len = forest.vertices as usize + 1;
+        let copy_len = if has_copy { len } else { 0 };
+        let list_len = len + BATCH_MULTIPLE;
+        let list_words = (3 * list_len).div_ceil(size_of::<N>() / size_of::<u32>());
+        let space = self.space.dirty(len + copy_len + list_words)?;
+        let (nodes, space) = space.split_at_mut(len);
+        let (copy, lists) = space.split_at_mut(copy_len);
+        let (queue, lists) = bytemuck::cast_slice_mut(lists).split_at_mut(list_len);
+        let (neighbours, roots) = lists.split_at_mut(list_len);
+        let batch = self.batch.get_or_insert_with(bytemuck::zeroed_box);
+        Ok(Arrays { nodes, copy, queue, neighbours, roots, batch })
     }
 }
 
-/// Keeps a vertex from ever being peeled. Doing so twice does no harm.
-#[inline(always)]
-fn protect_root<N: Node>(root: &mut N) {
-    *root = root.wrapping_add(ROOT_EXTRA_DEGREE.into());
-}
-
-/// Protects the smallest label of each tree in `nodes`. They are found by peeling a `copy`.
-#[inline(always)]
-fn find_and_protect_roots<S: Simd, N: Node>(
-    nodes: &mut [N],
-    copy: &mut [N],
-    queue: &mut LeafQueue<'_, S, N>,
-) {
-    copy.copy_from_slice(nodes);
-    queue.peel_all::<SmallestLabel>(copy, None);
-    // The last vertices of the trees are those left with degree 0. Node 0 must not pass for one.
-    copy[0] = ROOT_EXTRA_DEGREE.into();
-    queue.restart_with_degree(copy, 0);
-    for &last in queue.vertices() {
-        let root = SmallestLabel::of_tree(last, copy[last as usize]);
-        protect_root(&mut nodes[root as usize]);
-    }
+/// The memory for one forest, with unspecified values in it.
+struct Arrays<'a, N> {
+    nodes: &'a mut [N],
+    /// Room for a copy of the nodes, if it was asked for.
+    copy: &'a mut [N],
+    queue: &'a mut [u32],
+    neighbours: &'a mut [u32],
+    roots: &'a mut [u32],
+    batch: &'a mut LeafBatch<N>,
 }
 
 /// Gathers the masks and the values of a vertex's children.
@@ -155,36 +187,6 @@ impl Aggregate for SubtreeValue {
     }
 }
 
-/// Gathers the smallest label that was peeled into a vertex, directly or not.
-///
-/// The label is kept in the `masks` field with its bits inverted. The field starts at 0, which then
-/// stands for the largest label, and the minimum of labels becomes a maximum of fields.
-struct SmallestLabel;
-
-impl SmallestLabel {
-    /// The smallest label of a tree, given the last vertex that peeling left of it.
-    #[inline(always)]
-    fn of_tree<N: Node>(last: u32, node: N) -> u32 {
-        let inverted = (node.masks() >> N::MASKS_SHIFT).low_bits();
-        last.min(N::MAX_VERTICES - inverted)
-    }
-}
-
-impl Aggregate for SmallestLabel {
-    #[inline(always)]
-    fn summarise<N: Node>(leaf: u32, node: N) -> Summary<N> {
-        let own_label = (!N::from(leaf) << N::MASKS_SHIFT).masks();
-        [node.masks().max(own_label), N::zeroed()]
-    }
-
-    #[inline(always)]
-    fn combine<N: Node>(neighbour: N, [smallest, _]: Summary<N>) -> N {
-        // The two nodes differ only in `masks`, so comparing them whole compares that field.
-        let with_field_replaced = (neighbour ^ neighbour.masks()) | smallest;
-        neighbour.max(with_field_replaced)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::queue::peel_leaf;
@@ -194,7 +196,8 @@ mod tests {
     fn the_example_in_the_module_comment_is_right() {
         let forest = Forest { vertices: 4, edges: &[[1, 2], [2, 3], [2, 4]] };
         let mut nodes = [0_u64; 5];
-        add_edges(&mut nodes, forest.edges).unwrap();
+        dispatch!(SimdLevel::in_use().level, simd => add_edges(simd, &mut nodes, forest.edges))
+            .unwrap();
         assert_eq!((nodes[2].degree(), nodes[2].neighbour_sum()), (3, 8));
 
         let masks = |node: u64| (node.masks() >> u64::MASKS_SHIFT).low_bits();
@@ -213,6 +216,6 @@ mod tests {
 
         let mut peeler = Peeler::<u64>::default();
         let peeled = peeler.peel(forest).unwrap();
-        assert_eq!((peeled.order, peeled.value), (&[3, 4, 2][..], Nimber(3)));
+        assert_eq!((peeled.order, peeled.solved.value(3)), (&[3, 4, 2][..], Nimber(3)));
     }
 }

@@ -4,11 +4,13 @@
 //! a batch goes through separate loops that load, compute and store, none of which branches on the
 //! shape of the forest. The processor can then work on many leaves at once.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::degree_overflow::DegreeOverflow;
-use super::node::{Node, Summary};
+use super::node::{Node, PREFETCH_STEPS, Summary, prefetch_node};
 
 /// The maximum number of leaves in a batch.
 const MAX_BATCH: usize = 256;
@@ -28,6 +30,21 @@ pub trait Aggregate {
 
     /// The neighbour's node, after it has received a leaf's summary.
     fn combine<N: Node>(neighbour: N, summary: Summary<N>) -> N;
+
+    /// Is shown the leaves, a few at a time, once they have been peeled. That is not so for the
+    /// last path of a forest that is one tree.
+    #[inline(always)]
+    fn record<S: Simd>(&mut self, _: S, _: PeeledLeaves<'_>) {}
+}
+
+/// Some consecutive leaves of the queue, which have just been peeled.
+pub struct PeeledLeaves<'a> {
+    /// Their positions in the queue.
+    pub positions: Range<usize>,
+    /// The vertex that each was peeled into. The entries after those are of no meaning.
+    pub neighbours: &'a [u32; MAX_BATCH],
+    /// The degree that each left its neighbour with.
+    pub degrees: &'a [u32; MAX_BATCH],
 }
 
 /// What the loops over one batch pass to each other, with an entry for each leaf.
@@ -59,7 +76,7 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
         Self { simd, batch, vertices, len: 0 }
     }
 
-    /// Every vertex that was queued since the last restart.
+    /// Every vertex that the last peeling queued.
     #[inline(always)]
     pub fn vertices(&self) -> &[u32] {
         &self.vertices[..self.len]
@@ -67,14 +84,14 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
 
     /// Like [`vertices`](Self::vertices), for a result that outlives the queue.
     #[inline(always)]
-    pub fn into_vertices(self) -> &'a [u32] {
-        &self.vertices[..self.len]
+    pub fn into_vertices(self) -> &'a mut [u32] {
+        &mut self.vertices[..self.len]
     }
 
-    /// Replaces the queue by the vertices of this degree. Returns the OR of all the nodes, which
+    /// Replaces the queue by the leaves. Returns the OR of all the nodes, which
     /// lets the caller look for an overflowed degree without another pass.
     #[inline(always)]
-    pub fn restart_with_degree(&mut self, nodes: &[N], degree: u32) -> N {
+    fn restart(&mut self, nodes: &[N]) -> N {
         let mut all_nodes = N::zeroed();
         self.len = 0;
         for (index, nodes) in nodes.chunks(MAX_BATCH).enumerate() {
@@ -87,7 +104,7 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
                 all_nodes = all_nodes | node;
             }
             self.batch.degrees[nodes.len()..padded].fill(u32::MAX);
-            self.push_candidates(padded, degree);
+            self.push_candidates(padded);
         }
         all_nodes
     }
@@ -96,14 +113,32 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
     ///
     /// A tree without a protected root shrinks to two leaves. If they are in one batch, each is
     /// peeled into the other. Otherwise the second has no neighbour left by its turn, and is peeled
-    /// into node 0. Either way, a vertex that ends with degree 0 has the aggregate of its whole
-    /// tree.
+    /// into node 0. Either way, a vertex whose degree falls to 0 has the aggregate of its whole tree.
+    #[inline(never)]
+    pub fn peel_all<A: Aggregate>(
+        &mut self,
+        nodes: &mut [N],
+        aggregate: &mut A,
+        only_root: Option<u32>,
+    ) {
+        // Inlined in its callers, this would leave too few registers for its loops.
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.peel_rounds(nodes, aggregate, only_root),
+        );
+    }
+
     #[inline(always)]
-    pub fn peel_all<A: Aggregate>(&mut self, nodes: &mut [N], mut only_root: Option<u32>) {
+    fn peel_rounds<A: Aggregate>(
+        &mut self,
+        nodes: &mut [N],
+        aggregate: &mut A,
+        mut only_root: Option<u32>,
+    ) {
         let mut overflow = DegreeOverflow::default();
-        if self.restart_with_degree(nodes, 1).masks() != N::zeroed() {
+        if self.restart(nodes).masks() != N::zeroed() {
             overflow = DegreeOverflow::extract(nodes, SAFE_DEGREE);
-            self.restart_with_degree(nodes, 1);
+            self.restart(nodes);
         }
         // The position in the queue of the next leaf to peel.
         let mut next = 0;
@@ -112,16 +147,20 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
             // round, which peels at most one batch into them.
             nodes[0] = SAFE_DEGREE.into();
             overflow.refill(nodes);
-            let waiting = self.len - next;
+            let (first, waiting) = (next, self.len - next);
             let batch_len = waiting.min(MAX_BATCH) / BATCH_MULTIPLE * BATCH_MULTIPLE;
             if batch_len > 0 {
                 self.peel_batch::<A>(nodes, next, batch_len);
                 next += batch_len;
             } else if let Some(root) = only_root.take_if(|_| waiting == 1) {
                 next = self.peel_path::<A>(nodes, next, root);
+                continue;
             } else {
                 next = self.peel_one_by_one::<A>(nodes, next);
             }
+            let LeafBatch { candidates: neighbours, degrees, .. } = &*self.batch;
+            aggregate
+                .record(self.simd, PeeledLeaves { positions: first..next, neighbours, degrees });
         }
     }
 
@@ -133,6 +172,8 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
         let leaves = &self.vertices[first..][..count.min(MAX_BATCH)];
         for at in 0..leaves.len() {
             words[at] = nodes[leaves[at] as usize];
+            prefetch_node(self.simd, nodes, self.vertices.get(first + at + PREFETCH_STEPS));
+            prefetch_node(self.simd, nodes, Some(&words[at].neighbour_sum()));
         }
         // This loop does no random access, so it is vectorised.
         for at in 0..leaves.len() {
@@ -147,7 +188,7 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
             *neighbour = A::combine(without_edge, [summaries[0][at], summaries[1][at]]);
             degrees[at] = without_edge.degree();
         }
-        self.push_candidates(count, 1);
+        self.push_candidates(count);
     }
 
     /// Peels up to [`MAX_BATCH`] leaves from position `next` on, and returns the position after
@@ -157,13 +198,17 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
     /// long paths, so nearly every leaf makes a new one, and the branch on that is predictable.
     #[inline(always)]
     fn peel_one_by_one<A: Aggregate>(&mut self, nodes: &mut [N], mut next: usize) -> usize {
-        let end = next + MAX_BATCH;
         let mut len = self.len;
-        while next < len.min(end) {
+        for at in 0..MAX_BATCH {
+            if next == len {
+                break;
+            }
             let leaf = self.vertices[next];
             let node = nodes[leaf as usize];
             let neighbour = node.neighbour_sum();
-            if peel_leaf::<N, A>(leaf, node, &mut nodes[neighbour as usize]).degree() == 1 {
+            let degree = peel_leaf::<N, A>(leaf, node, &mut nodes[neighbour as usize]).degree();
+            (self.batch.candidates[at], self.batch.degrees[at]) = (neighbour, degree);
+            if degree == 1 {
                 self.vertices[len] = neighbour;
                 len += 1;
             }
@@ -209,6 +254,11 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
                 listed_from -= 1;
                 self.vertices[listed_from] = below;
             }
+            prefetch_node(
+                self.simd,
+                nodes,
+                self.vertices.get(next + PREFETCH_STEPS).filter(|_| walks_have_met),
+            );
             if !is_inside_path(nodes, neighbour) {
                 break;
             }
@@ -221,15 +271,14 @@ impl<'a, S: Simd, N: Node> LeafQueue<'a, S, N> {
         next
     }
 
-    /// Queues those of the batch's first `count` candidates that have this degree, without a
-    /// branch.
+    /// Queues those of the batch's first `count` candidates that are leaves, without a branch.
     #[inline(always)]
-    fn push_candidates(&mut self, count: usize, degree: u32) {
+    fn push_candidates(&mut self, count: usize) {
         let lanes = S::u32s::LEN;
         let mut len = self.len;
         for at in (0..count.min(MAX_BATCH) / lanes).map(|index| index * lanes) {
             let degrees = S::u32s::from_slice(self.simd, &self.batch.degrees[at..][..lanes]);
-            let wanted = degrees.simd_eq(degree);
+            let wanted = degrees.simd_eq(1);
             let vertices = S::u32s::from_slice(self.simd, &self.batch.candidates[at..][..lanes]);
             vertices.compress(wanted).store_slice(&mut self.vertices[len..][..lanes]);
             len += wanted.to_bitmask().count_ones() as usize;

@@ -3,10 +3,13 @@
 //! Peeling takes a node for each vertex, but a case of two lines may have billions of vertices.
 //! After renumbering, time and memory depend on the edges alone.
 
+use fearless_simd::dispatch;
+
 use crate::game::Refusal;
 use crate::games::forest::Forest;
-use crate::games::sort::{Sorter, compress};
+use crate::games::sort::{Entry, Sorter};
 use crate::support::memory::ScratchBuf;
+use crate::support::simd::SimdLevel;
 
 /// A forest is renumbered if it has more vertices than this for each edge.
 const VERTICES_PER_EDGE: usize = 4;
@@ -22,7 +25,8 @@ pub fn is_sparse(forest: Forest<'_>) -> bool {
 #[derive(Debug, Default)]
 pub struct Renumberer {
     sorter: Sorter,
-    sort_scratch: ScratchBuf<u64>,
+    /// The sorted ends of the edges, and as many entries of scratch.
+    entries: ScratchBuf<Entry>,
     new_ends: ScratchBuf<u32>,
     old_labels: ScratchBuf<u32>,
 }
@@ -31,11 +35,22 @@ impl Renumberer {
     /// Returns the forest without its isolated vertices, and the old label for each new one. The
     /// labels keep their order, so each tree keeps its root.
     pub fn renumber(&mut self, forest: Forest<'_>) -> Result<(Forest<'_>, &[u32]), Refusal> {
-        let sorted = self.sorter.sort(forest.edges, |&edge| edge, &mut self.sort_scratch)?;
+        let ends = 2 * forest.edges.len();
+        let (sorted, scratch) = self.entries.dirty(2 * ends)?.split_at_mut(ends);
+        dispatch!(SimdLevel::in_use().level, simd => {
+            self.sorter.sort(simd, forest.edges, |&edge| edge, sorted, scratch);
+        });
         let new_ends = self.new_ends.dirty(sorted.len())?;
         let old_labels = self.old_labels.dirty(sorted.len() + 1)?;
         // Rank 0 is reserved for the illegal label 0, so that peeling still refuses it.
-        let vertices = compress(sorted, 0, old_labels, new_ends);
+        let (mut vertices, mut previous) = (0, 0);
+        old_labels[0] = 0;
+        for end in sorted {
+            vertices += usize::from(end.key() != previous);
+            previous = end.key();
+            old_labels[vertices] = end.key();
+            new_ends[end.index()] = vertices as u32;
+        }
         if old_labels[vertices] > forest.vertices {
             return Err(Refusal::Illegal);
         }

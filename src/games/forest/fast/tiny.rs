@@ -8,6 +8,7 @@
 //! Within one forest, each step has to wait for the one before. Taking the forests in turn gives
 //! the processor independent work to do in the meantime.
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::node::{Node, add_edges};
@@ -20,7 +21,7 @@ const SET_BITS: usize = u64::BITS as usize;
 /// Node 0 takes one of those bits.
 const MAX_VERTICES: u32 = SET_BITS as u32 - 1;
 /// The maximum number of nodes in a group, at which they still fit in the L1 cache.
-const MAX_NODES: usize = 4096;
+pub const MAX_NODES: usize = 4096;
 /// The maximum number of forests in a group.
 const MAX_FORESTS: usize = 512;
 
@@ -28,7 +29,7 @@ const MAX_FORESTS: usize = 512;
 type CountBySize = [usize; MAX_VERTICES as usize + 1];
 
 /// The buffers for one group of forests.
-#[derive(Debug)]
+#[derive(Debug, Zeroable)]
 pub struct TinyForests {
     /// The nodes of all the forests, back to back.
     nodes: [u32; MAX_NODES],
@@ -38,22 +39,33 @@ pub struct TinyForests {
     sorted_starts: [u32; MAX_FORESTS],
     /// The set of vertices that each forest could peel next: those of degree 0 or 1.
     leaves: [u64; MAX_FORESTS],
-    /// The vertex that each forest peels in the current step.
-    step_leaves: [u32; MAX_FORESTS],
-    /// The node of that vertex.
+    /// The index in `nodes` of each vertex, in the order of their peeling.
+    order: [u32; MAX_NODES + MAX_FORESTS],
+    /// For each of those, the index of its parent's node.
+    parents: [u32; MAX_NODES + MAX_FORESTS],
+    /// For each forest, the node of the vertex that it peels in the current step. Once that is done,
+    /// the node of its parent.
     step_nodes: [u32; MAX_FORESTS],
+    /// The [summary](Node::summary) of that vertex.
+    step_summaries: [[u32; MAX_FORESTS]; 2],
 }
 
-impl Default for TinyForests {
-    fn default() -> Self {
-        Self {
-            nodes: [0; _],
-            starts: [0; _],
-            sorted_starts: [0; _],
-            leaves: [0; _],
-            step_leaves: [0; _],
-            step_nodes: [0; _],
-        }
+/// A group in which every vertex has been peeled into its parent, and each root into node 0.
+pub struct PeeledGroup<'a> {
+    pub nodes: &'a [u32; MAX_NODES],
+    /// The index of each forest's node 0.
+    pub starts: &'a [u32],
+    /// The index of each vertex's node, children before their parents.
+    pub order: &'a [u32],
+    /// For each of those, the index of its parent's node.
+    pub parents: &'a [u32],
+}
+
+impl PeeledGroup<'_> {
+    /// The value of each forest.
+    #[inline(always)]
+    pub fn values(&self) -> impl Iterator<Item = Nimber> {
+        self.starts.iter().map(|&start| self.nodes[start as usize].child_xor())
     }
 }
 
@@ -65,15 +77,10 @@ impl TinyForests {
         forest.vertices <= MAX_VERTICES && forest.edges.len() < forest.vertices as usize
     }
 
-    /// Appends the values of as many of the next cases as fit in a group, and moves past them.
-    /// Returns `None`, and appends nothing, if one of them is illegal.
+    /// Peels as many of the next cases as fit in a group, and moves past them. Returns `None` if one
+    /// of them is illegal.
     #[inline(always)]
-    pub fn solve<S: Simd>(
-        &mut self,
-        simd: S,
-        cases: &mut Cases<'_>,
-        values: &mut Vec<Nimber>,
-    ) -> Option<()> {
+    pub fn peel<S: Simd>(&mut self, simd: S, cases: &mut Cases<'_>) -> Option<PeeledGroup<'_>> {
         let mut forests = 0;
         let mut end = 0;
         let mut count_by_size: CountBySize = [0; _];
@@ -84,7 +91,7 @@ impl TinyForests {
         {
             let forest = Forest::from_case(case);
             let nodes = &mut self.nodes[end..][..=forest.vertices as usize];
-            add_edges(nodes, forest.edges)?;
+            add_edges(simd, nodes, forest.edges)?;
             // Each root takes 1 from the degree of node 0, which must never fall to that of a leaf.
             nodes[0] = MAX_VERTICES + 2;
             count_by_size[forest.vertices as usize] += 1;
@@ -98,12 +105,13 @@ impl TinyForests {
         // `s`.
         let larger_than = count_larger(count_by_size);
         self.sort_and_find_leaves(simd, forests, larger_than);
+        let mut peeled = 0;
         for unfinished in larger_than.into_iter().take_while(|&count| count > 0) {
-            self.step(unfinished)?;
+            self.step(peeled, unfinished)?;
+            peeled += unfinished;
         }
-        let starts = &self.starts[..forests];
-        values.extend(starts.iter().map(|&start| self.nodes[start as usize].child_xor()));
-        Some(())
+        let (order, parents) = (&self.order[..peeled], &self.parents[..peeled]);
+        Some(PeeledGroup { nodes: &self.nodes, starts: &self.starts[..forests], order, parents })
     }
 
     /// Fills `sorted_starts` and `leaves` by a counting sort. `positions` holds the position of the
@@ -140,26 +148,37 @@ impl TinyForests {
         }
     }
 
-    /// Peels the largest leaf of each of the first `forests`. Returns `None` if one of them has
-    /// vertices left but no leaf, which means that it has a cycle.
+    /// Peels the largest leaf of each of the first `forests`, after `peeled` earlier ones. Returns
+    /// `None` if one of them has vertices left but no leaf, which means that it has a cycle.
     #[inline(always)]
-    fn step(&mut self, forests: usize) -> Option<()> {
-        let Self { nodes, sorted_starts: starts, leaves, step_leaves, step_nodes, .. } = self;
+    fn step(&mut self, peeled: usize, forests: usize) -> Option<()> {
+        let Self { nodes, sorted_starts: starts, leaves, step_nodes, step_summaries, .. } = self;
         // The `min` and the remainders change nothing, but spare the compiler its range checks.
         let forests = 0..forests.min(MAX_FORESTS);
+        let order = &mut self.order[peeled..][..MAX_FORESTS];
+        let parents = &mut self.parents[peeled..][..MAX_FORESTS];
         for at in forests.clone() {
-            step_leaves[at] = leaves[at].checked_ilog2()?;
-            step_nodes[at] = nodes[(starts[at] + step_leaves[at]) as usize % MAX_NODES];
+            order[at] = starts[at] + leaves[at].checked_ilog2()?;
+            step_nodes[at] = nodes[order[at] as usize % MAX_NODES];
+        }
+        // This loop and the last do no random access, so they are vectorised.
+        for at in forests.clone() {
+            let node = step_nodes[at];
+            parents[at] = starts[at] + node.neighbour_sum();
+            [step_summaries[0][at], step_summaries[1][at]] = node.summary();
+            step_nodes[at] = u32::edge_to(order[at] - starts[at]);
+        }
+        for at in forests.clone() {
+            let parent = &mut nodes[parents[at] as usize % MAX_NODES];
+            let summary = [step_summaries[0][at], step_summaries[1][at]];
+            *parent = parent.wrapping_sub(step_nodes[at]).add_child(summary);
+            step_nodes[at] = *parent;
         }
         for at in forests {
-            let (leaf, node) = (step_leaves[at], step_nodes[at]);
-            let parent = node.neighbour_sum();
-            let parent_node = &mut nodes[(starts[at] + parent) as usize % MAX_NODES];
-            let without_edge = parent_node.wrapping_sub(u32::edge_to(leaf));
-            *parent_node = without_edge.add_child(node.summary());
             // Take the leaf out of the set, and put the parent in if it has just become a leaf.
-            let new_leaf = u64::from(without_edge.degree() == 1) << (parent % u64::BITS);
-            leaves[at] ^= (1 << leaf) | new_leaf;
+            let [leaf, parent] =
+                [order[at], parents[at]].map(|node| (node - starts[at]) % u64::BITS);
+            leaves[at] ^= (1 << leaf) | u64::from(step_nodes[at].degree() == 1) << parent;
         }
         Some(())
     }

@@ -5,7 +5,7 @@
 
 mod corners;
 mod prune;
-pub(super) mod segment_tree;
+mod segment_tree;
 mod sweep;
 
 use fearless_simd::{Simd, dispatch};

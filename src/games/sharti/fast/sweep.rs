@@ -1,28 +1,20 @@
 //! Sweeps down the rows, as for the area of a union of rectangles.
 //!
-//! The top and the bottom of each rectangle are *events*. Between two consecutive events, the same
-//! columns are white in every row. That band of rows adds the AND of its rows' parities and the
-//! white columns' parities, and the [segment tree](super::segment_tree) keeps track of the latter.
+//! This file sorts the rectangles' sides, and the [segment tree](super::segment_tree) does the rest.
 
+use bytemuck::cast_slice_mut;
 use fearless_simd::Simd;
 
-use super::segment_tree::{MAX_UPDATES, SegmentTree, UpdateBatch};
-use crate::games::sort::{Sorter, compress};
+use super::segment_tree::{Borders, sweep_root, sweep_subtree};
+use crate::games::sort::{Entry, Sorter};
 use crate::support::memory::{OutOfMemory, ScratchBuf};
 
 /// The buffers that the sweep reuses.
 #[derive(Debug, Default)]
 pub struct Sweep {
     sorter: Sorter,
-    /// The distinct columns after which a rectangle starts or ends, in order.
-    borders: ScratchBuf<u32>,
-    /// For each rectangle, the indices in `borders` of its left and right sides.
-    strips: ScratchBuf<[u32; 2]>,
-    /// The tree's nodes. The two sorts use it as scratch first, because faulting in fresh pages is
-    /// a third of the time of a single case.
-    tree: ScratchBuf<u64>,
-    /// One element, which is too large to set up on the stack for each case.
-    batch: ScratchBuf<UpdateBatch>,
+    /// All the arrays are cut from this, so that they can share huge pages.
+    space: ScratchBuf<u64>,
 }
 
 impl Sweep {
@@ -33,29 +25,55 @@ impl Sweep {
         simd: S,
         rectangles: &[[u32; 4]],
     ) -> Result<u32, OutOfMemory> {
-        let borders = self.borders.dirty(2 * rectangles.len())?;
-        let strips = self.strips.dirty(rectangles.len())?;
-        let columns = self.sorter.sort(rectangles, |&[_, b, _, d]| [b - 1, d], &mut self.tree)?;
-        let last_border = compress(columns, columns[0].key(), borders, strips.as_flattened_mut());
+        let count = rectangles.len();
+        // A word holds one corner, one entry of a sort, or a number for each of two sides.
+        let corner_room = 4 * count;
+        let border_room = count + Borders::PADDING / 2;
+        let space = self.space.dirty(2 * corner_room + 2 * border_room)?;
+        let (corners, space) = space.split_at_mut(corner_room);
+        let (columns, space) = space.split_at_mut(border_room);
+        let (sides_before, scratch) = space.split_at_mut(border_room);
+        // The tree needs `scratch` only below its root, and by then these two are done with.
+        let (sides, entries) = scratch[..3 * count].split_at_mut(count);
+        let (sides, entries) = (cast_slice_mut(sides), cast_slice_mut(entries));
 
-        // An event's key is the last row before it takes effect. Its index is `2i` for the top of
-        // rectangle `i`, and `2i + 1` for the bottom.
-        let events = self.sorter.sort(rectangles, |&[a, _, c, _]| [a - 1, c], &mut self.tree)?;
-        let mut tree = SegmentTree::new(simd, &borders[..=last_border], &mut self.tree)?;
-        let batch = &mut self.batch.dirty(1)?[0];
-        let mut parities = 0;
-        // Each event is paired with the next. Nothing is white after the last, so it is left out.
-        let batches = events.chunks(MAX_UPDATES).zip(events[1..].chunks(MAX_UPDATES));
-        for (events, next_events) in batches {
-            for at in 0..next_events.len() {
-                let event = events[at];
-                let [left, right] = strips[event.index() / 2];
-                let delta = if event.index() % 2 == 0 { 1 } else { -1 };
-                let row_parities = event.key() ^ next_events[at].key();
-                batch.set(at, left..right, delta, row_parities);
-            }
-            parities ^= tree.apply(batch, next_events.len());
+        // The sorts use the room for the corners as their scratch.
+        let column_keys = |&[_, b, _, d]: &[u32; 4]| [b - 1, d];
+        self.sorter.sort(simd, rectangles, column_keys, entries, cast_slice_mut(corners));
+        let (columns, sides_before) = (cast_slice_mut(columns), cast_slice_mut(sides_before));
+        let borders = find_borders(entries, columns, sides_before, sides);
+        let row_keys = |&[a, _, c, _]: &[u32; 4]| [a - 1, c];
+        self.sorter.sort(simd, rectangles, row_keys, entries, cast_slice_mut(corners));
+
+        let corners = cast_slice_mut(corners);
+        let mut parities = sweep_root(simd, borders.root(), entries, sides.as_chunks().0, corners);
+        for (child, own) in borders.root().children(corners) {
+            parities ^= sweep_subtree(simd, child, own, cast_slice_mut(scratch));
         }
         Ok(parities)
     }
+}
+
+/// Lists the distinct columns among the `sorted` sides, and gives each side its border's index.
+// Inlined in the sweep, this would have too few registers.
+#[inline(never)]
+fn find_borders<'a>(
+    sorted: &[Entry],
+    columns: &'a mut [u32],
+    sides_before: &'a mut [u32],
+    indices: &mut [u32],
+) -> Borders<'a> {
+    let mut index = 0;
+    let mut previous = sorted[0].key();
+    sides_before[0] = 0;
+    let len = sorted.len();
+    let (own_columns, sides_up_to) = (&mut columns[..len], &mut sides_before[1..][..len]);
+    for (count, side) in (1..).zip(sorted) {
+        index += usize::from(side.key() != previous);
+        previous = side.key();
+        own_columns[index] = side.key();
+        sides_up_to[index] = count;
+        indices[side.index()] = index as u32;
+    }
+    Borders { columns, sides_before: &sides_before[..index + 2] }
 }

@@ -1,0 +1,205 @@
+//! The fast methods at every level of vector instructions, on both sides of each size at which they
+//! change their route. A process keeps to one level, so these tests go through the binary.
+
+mod common;
+
+use std::collections::VecDeque;
+
+use grundy::game::{Game, RawRules, Rng};
+use grundy::games::forest::ForestGame;
+use grundy::games::sharti::ShartiGame;
+use grundy::internal::SimdLevel;
+use grundy::internal::testing::{Analysis, RawSearch, with_solver};
+use grundy::{Board, Forest, Method};
+
+/// Checks that `solve` with these flags prints the `expected` lines at every level.
+fn check_output(game: &dyn Game, cases: &[Vec<u32>], flags: &str, expected: &[String]) {
+    let spec = game.spec();
+    let mut text = format!("{}\n", cases.len());
+    for case in cases {
+        let (header, items) = case.split_at(spec.header.len());
+        for line in [header].into_iter().chain(items.chunks(spec.item.len())) {
+            line.iter().for_each(|number| text.extend([&number.to_string(), " "]));
+            text.push('\n');
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("cases.in"), text).unwrap();
+    for level in SimdLevel::available() {
+        let args = format!("solve cases.in --game {} --simd {level} {flags}", spec.name);
+        let output = common::run(folder.path(), &args).expect(0);
+        assert_eq!(output.lines().count(), expected.len());
+        for ((line, expected), case) in output.lines().zip(expected).zip(cases) {
+            assert_eq!(line, expected, "{level}: {:?}", &case[..case.len().min(200)]);
+        }
+    }
+}
+
+fn check_against_editorial(game: &'static dyn Game, cases: &[Vec<u32>]) {
+    let value = |case: &Vec<u32>| with_solver(game, |solver| solver.solve(case, Method::Editorial));
+    let values: Vec<_> = cases.iter().map(|case| value(case).unwrap().to_string()).collect();
+    check_output(game, cases, "--format values", &values);
+}
+
+fn check_against_raw_rules(game: &'static dyn Game, cases: &[Vec<u32>]) {
+    let mut search = RawSearch::default();
+    let value = |case: &Vec<u32>| search.value(&game.raw_game(case).unwrap()).to_string();
+    let values: Vec<_> = cases.iter().map(value).collect();
+    check_output(game, cases, "--format values", &values);
+}
+
+/// A forest of exactly this many trees, with shuffled labels. Each vertex hangs from one of the
+/// `reach` before it in its tree, so 1 gives paths. A `reach` of 0 gives stars.
+fn forest(vertices: u32, trees: u32, reach: u32, rng: &mut Rng) -> Vec<u32> {
+    let mut starts_tree: Vec<_> = (0..vertices).map(|at| at < trees).collect();
+    rng.shuffle(&mut starts_tree[1..]);
+    let mut labels: Vec<_> = (1..=vertices).collect();
+    rng.shuffle(&mut labels);
+    let (mut edges, mut start) = (Vec::new(), 0);
+    for at in 0..vertices {
+        if starts_tree[at as usize] {
+            start = at;
+        } else {
+            let parent =
+                if reach == 0 { start } else { at - rng.between(1, reach.min(at - start)) };
+            edges.push([parent, at].map(|end| labels[end as usize]));
+        }
+    }
+    rng.shuffle(&mut edges);
+    Forest { vertices, edges: &edges }.to_case()
+}
+
+const REACHES: [u32; 4] = [0, 1, 4, u32::MAX];
+
+fn small_forests(count: u32, max_vertices: u32, rng: &mut Rng) -> Vec<Vec<u32>> {
+    let one = |_| {
+        let vertices = rng.between(1, max_vertices);
+        forest(vertices, rng.magnitude(1, vertices), rng.pick(&REACHES), rng)
+    };
+    (0..count).map(one).collect()
+}
+
+/// A board whose rectangles' sides lie on exactly this many borders. None has a large area, so that
+/// few are dropped for lying inside another.
+fn board(rectangles: u32, borders: u32, rng: &mut Rng) -> Vec<u32> {
+    let side = u32::MAX >> rng.below(4);
+    let gap = side / borders;
+    let columns: Vec<_> = (0..borders).map(|at| at * gap + rng.below(gap)).collect();
+    let rectangle = |index: u32| {
+        let (left, right) = if 2 * index < borders {
+            let left = (2 * index).min(borders - 2);
+            (left, left + 1)
+        } else {
+            let width = rng.magnitude(1, borders - 1);
+            let left = rng.below(borders - width);
+            (left, left + width)
+        };
+        let height = rng.between(1, side / (1 + right - left).max(rectangles / 64));
+        let top = rng.below(side - height);
+        [top + 1, columns[left as usize] + 1, top + height, columns[right as usize]]
+    };
+    let rectangles: Vec<_> = (0..rectangles).map(rectangle).collect();
+    Board { side, longest_move: side, rectangles: &rectangles }.to_case()
+}
+
+#[test]
+fn small_forests_follow_the_raw_rules_in_groups_joined_and_alone() {
+    let mut rng = Rng::new(1, 0);
+    let mut cases = small_forests(1500, 10, &mut rng);
+    // These come in runs that are mostly too short for a group, so they are joined, or alone.
+    for run in 0..200 {
+        cases.extend(small_forests(run % 17, 12, &mut rng));
+        cases.push(vec![1001, 0]);
+    }
+    let (separator, mut search) = (vec![1001, 0], RawSearch::default());
+    let value = |case: &Vec<u32>| match *case == separator {
+        true => "1".to_owned(),
+        false => search.value(&ForestGame.raw_game(case).unwrap()).to_string(),
+    };
+    let values: Vec<_> = cases.iter().map(value).collect();
+    check_output(&ForestGame, &cases, "--format values", &values);
+}
+
+#[test]
+fn forests_agree_with_the_editorial_method_around_each_size() {
+    let (mut rng, mut cases) = (Rng::new(2, 0), Vec::new());
+    // The limits of a group, of a joined case, of a degree and of a narrow node.
+    for vertices in [32, 63, 64, 1024, 1025, 8192, 17_000, 131_071, 131_072] {
+        let copies = if vertices < 2000 { 20 } else { 1 };
+        // One tree, and then each side of the mean size at which there is a second peeling.
+        for trees in [1, 2, vertices / 16, vertices / 16 + 1] {
+            for reach in REACHES {
+                cases.extend((0..copies).map(|_| forest(vertices, trees, reach, &mut rng)));
+            }
+        }
+    }
+    // Each side of the count of edges at which the vertices are renumbered.
+    cases.extend((930..940).map(|edges| forest(4000, 4000 - edges, 4, &mut rng)));
+    check_against_editorial(&ForestGame, &cases);
+}
+
+/// The move that is listed first: the smallest root with an edge that wins, or else the winning
+/// vertex that a queue of leaves takes last, or else the smallest isolated vertex.
+fn first_winning_move(forest: Forest<'_>) -> Option<u32> {
+    let mut analysis = Analysis::default();
+    analysis.analyse(forest).unwrap();
+    let vertices = analysis.vertices();
+    let mut children = vec![0; vertices.len()];
+    vertices.iter().flat_map(|vertex| vertex.parent).for_each(|at| children[at as usize] += 1);
+    let mut by_label: Vec<_> = (0..vertices.len()).collect();
+    by_label.sort_by_key(|&at| vertices[at].label);
+    let mut queue: VecDeque<_> = by_label.iter().copied().filter(|&at| children[at] == 0).collect();
+    let mut taken = Vec::new();
+    while let Some(at) = queue.pop_front() {
+        let Some(parent) = vertices[at].parent else { continue };
+        taken.push(at);
+        children[parent as usize] -= 1;
+        queue.extend(Some(parent as usize).filter(|&parent| children[parent] == 0));
+    }
+    let roots = by_label.into_iter().filter(|&at| vertices[at].parent.is_none());
+    let listed = roots.chain(taken.into_iter().rev()).map(|at| vertices[at]);
+    let with_edge = listed.filter(|vertex| !vertex.value_after.is_win()).map(|it| it.label);
+    with_edge.chain(analysis.winning_moves()).next()
+}
+
+#[test]
+fn a_forest_gets_the_same_move_in_a_group_as_alone() {
+    let mut rng = Rng::new(3, 0);
+    let sizes = [(3000, 8), (3000, 63), (1000, 66), (100, 2000)];
+    let cases = sizes.map(|(count, vertices)| small_forests(count, vertices, &mut rng)).concat();
+    let line = |case: &Vec<u32>| match first_winning_move(Forest::from_case(case)) {
+        Some(vertex) => format!("Alice vertex={vertex}"),
+        None => "Bob".to_owned(),
+    };
+    check_output(&ForestGame, &cases, "--moves", &cases.iter().map(line).collect::<Vec<_>>());
+}
+
+#[test]
+fn small_boards_follow_the_raw_rules_with_the_sweep_and_without() {
+    let mut rng = Rng::new(4, 0);
+    let one = |index: usize| {
+        let cell = |_| [rng.between(1, 4), rng.between(1, 4)];
+        let cells = (0..[3, 32, 33, 34, 40][index % 5]).map(cell);
+        let rectangles: Vec<_> = cells.map(|[a, b]| [a, b, a, b]).collect();
+        Board { side: 4, longest_move: rng.between(1, 4), rectangles: &rectangles }.to_case()
+    };
+    check_against_raw_rules(&ShartiGame, &(0..300).map(one).collect::<Vec<_>>());
+}
+
+#[test]
+fn boards_agree_with_the_editorial_method_around_each_size() {
+    let (mut rng, mut cases) = (Rng::new(5, 0), Vec::new());
+    // The limits of the method without a tree, and of one batch at the root.
+    for rectangles in [32, 33, 63, 64, 65] {
+        for borders in [2, 16, 17, 32, 33] {
+            cases.extend((0..5).map(|_| board(rectangles, borders, &mut rng)));
+        }
+    }
+    // Each height of the root.
+    for borders in [512, 513, 8192, 8193, 131_072, 131_073] {
+        cases.push(board(borders, borders, &mut rng));
+    }
+    // The limit of a sort in two passes.
+    cases.extend([65_536, 65_537].map(|rectangles| board(rectangles, 100_000, &mut rng)));
+    check_against_editorial(&ShartiGame, &cases);
+}
