@@ -82,8 +82,13 @@ pub mod stress {
 /// Whole inputs and suites.
 pub mod generate {
     pub use crate::game::text::{answers_text, file_text};
+    pub use crate::generate::container::Destination;
     pub use crate::generate::input_file::InputFile;
-    pub use crate::generate::suite::{SuiteError, suite_files, write_suite};
+    #[cfg(unix)]
+    pub use crate::generate::layout::{Layout, Packaging};
+    #[cfg(unix)]
+    pub use crate::generate::program_suite::ProgramSuite;
+    pub use crate::generate::suite::{GameSuite, Subtask, SuiteError};
 }
 
 /// Benchmarks.

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy::game::Game;
-use grundy::game::Rng;
+use grundy::game::{Constraints, Game, Rng};
 use grundy::games::GAMES;
 use grundy::games::forest::ForestGame;
 use grundy::games::sharti::ShartiGame;
@@ -41,7 +40,7 @@ fn every_shape() -> impl Iterator<Item = (&'static dyn Game, &'static str)> {
 fn every_shape_gives_every_value_at_small_sizes() {
     for (game, shape) in every_shape() {
         for size in 1..=24 {
-            for value in game.values(size).take(34).map(Nimber) {
+            for value in game.values(size, &Constraints::of(game)).take(34).map(Nimber) {
                 let recipe = Recipe::new(game, shape, size, Outcome::Exact(value)).unwrap();
                 (0..4).for_each(|index| assert_eq!(checked(&recipe, 1, index).1, value));
             }
@@ -73,9 +72,9 @@ fn rebalancing_gives_the_value_and_keeps_the_items() {
 fn a_suite_reaches_every_bound_and_every_sharp_value() {
     for &game in GAMES {
         let (limits, mut reached, mut values) = (game.limits(), Reached::default(), Vec::new());
-        for (index, test) in (0..).zip(game.suite()) {
+        for (index, test) in (0..).zip(game.suite(&Constraints::of(game))) {
             let mut cases = Vec::new();
-            test(&mut Rng::new(3, index), &mut cases).unwrap();
+            (test.build)(&mut Rng::new(3, index), &mut cases).unwrap();
             let measures = Measures::of(limits, game.spec().cases(&cases));
             assert_eq!(measures.breaches(), [], "test {index}");
             reached = reached | measures.reached();

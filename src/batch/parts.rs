@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::engine::Options;
 use crate::error::InputError;
-use crate::game::{Game, Method};
+use crate::game::{Game, Method, UpperBounds};
 use crate::input::Bytes;
 use crate::package::Package;
 use crate::problem::games::{GameParts, Standard};
@@ -40,6 +40,8 @@ pub struct Overrides {
     pub method: Method,
     /// Whether tests are held to a game's statement, and validators get the files as they are.
     pub is_strict: bool,
+    /// The limits that a game's tests are held to, where they are below the statement's.
+    pub bounds: UpperBounds,
     /// Whether a game's file of several cases is always given to one launch.
     pub whole_files: bool,
     /// The program that gives the answers.
@@ -57,6 +59,7 @@ impl Overrides {
             games: games.to_vec(),
             method: Method::Fast,
             is_strict: false,
+            bounds: UpperBounds::default(),
             whole_files: false,
             reference: None,
             checker: None,
@@ -107,6 +110,7 @@ impl Overrides {
         let options = Options { method: self.method, ..Options::new(&self.games) };
         let mut parts = GameParts::new(options, threads);
         parts.standard = if self.is_strict { Standard::Statement } else { Standard::Game };
+        parts.bounds = self.bounds.clone();
         parts.whole_files = self.whole_files;
         parts
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::parts::{Builder, HelperOptions};
 use super::{Batch, Overrides, ProcessOptions, Purpose};
-use crate::game::Game;
+use crate::game::{Game, UpperBounds};
 use crate::package::{Package, PackageTest, TimeRule};
 use crate::problem::{CheckerSpec, Setup};
 use crate::process;
@@ -24,6 +24,8 @@ pub struct Task {
     pub limits: TestLimits,
     /// The index of each of its package's groups that it is in, with its points there.
     pub groups: Vec<(usize, f64)>,
+    /// The limits of those groups, if it is a game's test.
+    pub bounds: UpperBounds,
 }
 
 /// The limits of a run, where they are stated.
@@ -147,7 +149,13 @@ impl<'a> Tasks<'a> {
         match &self.source {
             Source::Loose(index, setup) => index.for_each(|test| {
                 let (setup, limits) = (setup.clone(), TestLimits::default());
-                visit(Task { test, setup, limits, groups: Vec::new() })
+                visit(Task {
+                    test,
+                    setup,
+                    limits,
+                    groups: Vec::new(),
+                    bounds: UpperBounds::default(),
+                })
             }),
             Source::Package { package, setups, games, is_of_game, own } => {
                 own.clone().try_for_each(|index| {
@@ -163,6 +171,7 @@ impl<'a> Tasks<'a> {
                         setup,
                         limits,
                         groups,
+                        bounds: test.bounds.clone(),
                     })
                 })
             }

@@ -3,9 +3,11 @@
 //! A *case* is everywhere a `&[u32]`: the numbers of its header, then those of its items (edges or
 //! rectangles), as in a file.
 
+mod constraints;
 mod explain;
 mod generate;
 mod lines;
+mod materials;
 mod preamble;
 mod raw_rules;
 mod shrink;
@@ -17,9 +19,11 @@ pub(crate) mod text;
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
 
+pub use constraints::{ConstraintError, Constraints, UpperBounds, Variable};
 pub use explain::{Explain, Explanation, Picture};
 pub use generate::{Generate, Shape, SuiteTest};
 pub(crate) use lines::ExpectedLines;
+pub use materials::{Materials, Mistake};
 pub(crate) use preamble::{Preamble, game_of_start};
 pub use raw_rules::{RawGame, RawMove, RawRules};
 pub use shrink::{Cut, Neighbours, Shrink};

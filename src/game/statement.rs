@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::{Constraints, Materials, Variable};
+
 /// The limits in the problem statement.
 pub trait Statement {
     /// Those that go beyond the rules of the game, or that a good set of tests should reach.
@@ -10,6 +12,19 @@ pub trait Statement {
     /// The CPU time that a solution gets for one file.
     fn time_limit(&self) -> std::time::Duration {
         std::time::Duration::from_secs(2)
+    }
+
+    /// The quantities whose upper bounds a user may lower: at most eight.
+    fn variables(&self) -> &'static [Variable] {
+        &[]
+    }
+
+    /// Lowers the bound of each variable to the most that the bounds of the others let it be.
+    fn tighten(&self, _bounds: &mut [u32]) {}
+
+    /// Its written statement and its programs, if packages of it are to have them.
+    fn materials(&self) -> Option<&'static Materials> {
+        None
     }
 }
 
@@ -62,15 +77,6 @@ impl Bound {
         };
         (slack as i64, value)
     }
-
-    fn breach(&self, value: u64) -> String {
-        let (name, side, limit) = match self {
-            Self::AtLeast(quantity, min) => (quantity.name, "least", min.to_string()),
-            Self::AtMost(quantity, max) => (quantity.name, "most", max.to_string()),
-            Self::NotAbove(quantity, other) => (quantity.name, "most", other.name.to_owned()),
-        };
-        format!("{name} = {value}, but the statement allows at {side} {limit}")
-    }
 }
 
 /// Shows the bound as it is when reached, such as `k = n`.
@@ -86,8 +92,8 @@ impl fmt::Display for Bound {
 }
 
 /// The bounds on a whole file are measured on its totals: `[cases, size]`.
-const CASES: Quantity = Quantity { name: "cases", of: |totals| totals[0].into() };
-const TOTAL_SIZE: Quantity = Quantity { name: "total size", of: |totals| totals[1].into() };
+pub const CASES: Quantity = Quantity { name: "cases", of: |totals| totals[0].into() };
+pub const TOTAL_SIZE: Quantity = Quantity { name: "total size", of: |totals| totals[1].into() };
 
 impl Limits {
     /// Whether a file of these cases, each legal in the game, is within the statement.
@@ -96,33 +102,8 @@ impl Limits {
     }
 
     /// The bounds that are not in `reached`, each as it is when reached, such as `k = n`.
-    pub fn unreached(&self, reached: Reached) -> Vec<String> {
-        let missed = self.bounds().enumerate().filter(|&(index, _)| !reached.has(index));
-        let mut names: Vec<_> =
-            missed.map(|(_, bound)| self.name_totals(bound.to_string())).collect();
-        // A range of one value, such as Sharti's one case a file, has the same bound on both sides.
-        names.dedup();
-        names
-    }
-
-    fn bounds(&self) -> impl Iterator<Item = Bound> {
-        self.case_bounds().chain(self.file_bounds())
-    }
-
-    fn case_bounds(&self) -> impl Iterator<Item = Bound> {
-        let size = [Bound::AtLeast(self.size, 1), Bound::AtMost(self.size, self.max_size)];
-        size.into_iter().chain(self.others.iter().copied())
-    }
-
-    fn file_bounds(&self) -> impl Iterator<Item = Bound> {
-        let cases = [Bound::AtLeast(CASES, 1), Bound::AtMost(CASES, self.max_cases)];
-        // With one case a file, the total is only the size again.
-        let total = (self.max_cases > 1).then_some(Bound::AtMost(TOTAL_SIZE, self.max_total_size));
-        cases.into_iter().chain(total)
-    }
-
-    fn name_totals(&self, text: String) -> String {
-        text.replace(TOTAL_SIZE.name, &format!("sum of {}", self.size.name))
+    pub fn unreached(&'static self, reached: Reached) -> Vec<String> {
+        Constraints::from(self).unreached(reached)
     }
 }
 
@@ -131,7 +112,7 @@ impl Limits {
 pub struct Reached(pub u64);
 
 impl Reached {
-    fn has(self, index: usize) -> bool {
+    pub(super) fn has(self, index: usize) -> bool {
         self.0 >> index & 1 == 1
     }
 }
@@ -156,7 +137,7 @@ pub struct Breach {
 /// How consecutive cases of one file stand to the limits.
 #[derive(Clone, Debug)]
 pub struct Measures {
-    limits: &'static Limits,
+    limits: Constraints,
     cases: u64,
     total_size: u64,
     reached: Reached,
@@ -166,15 +147,18 @@ pub struct Measures {
 
 impl Measures {
     /// Measures cases that are legal in the game.
-    pub fn of<'a>(limits: &'static Limits, cases: impl IntoIterator<Item = &'a [u32]>) -> Self {
-        Self::ignoring(Reached::default(), limits, cases)
+    pub fn of<'a>(
+        limits: impl Into<Constraints>,
+        cases: impl IntoIterator<Item = &'a [u32]>,
+    ) -> Self {
+        Self::ignoring(Reached::default(), limits.into(), cases)
     }
 
     /// Like [`of`](Self::of), but spends no time on the bounds in `known`, and so finds no case
     /// that breaks them.
     pub fn ignoring<'a>(
         known: Reached,
-        limits: &'static Limits,
+        limits: Constraints,
         cases: impl IntoIterator<Item = &'a [u32]>,
     ) -> Self {
         let mut this = Self { limits, cases: 0, total_size: 0, reached: known, broken: Vec::new() };
@@ -182,7 +166,7 @@ impl Measures {
             limits.case_bounds().enumerate().filter(|&(index, _)| !known.has(index)).collect();
         for case in cases {
             this.cases += 1;
-            this.total_size += (limits.size.of)(case);
+            this.total_size += (limits.size().of)(case);
             open.retain(|(index, bound)| {
                 let (slack, value) = bound.slack(case);
                 this.reached.0 |= u64::from(slack <= 0) << index;
@@ -216,17 +200,13 @@ impl Measures {
     /// The limits that a file of just these cases breaks.
     pub fn breaches(&self) -> Vec<Breach> {
         let by_cases = self.broken.iter().filter_map(|&(index, case, value)| {
-            Some(Breach {
-                case: Some(case),
-                reason: self.limits.bounds().nth(index)?.breach(value),
-            })
+            let reason = self.limits.breach(self.limits.bounds().nth(index)?, value)?;
+            Some(Breach { case: Some(case), reason })
         });
-        let by_file = self.file_slacks().filter(|&(_, _, (slack, _))| slack < 0).map(
-            |(_, bound, (_, value))| Breach {
-                case: None,
-                reason: self.limits.name_totals(bound.breach(value)),
-            },
-        );
+        let broken = self.file_slacks().filter(|&(_, _, (slack, _))| slack < 0);
+        let by_file = broken.filter_map(|(_, bound, (_, value))| {
+            Some(Breach { case: None, reason: self.limits.breach(bound, value)? })
+        });
         by_cases.chain(by_file).collect()
     }
 

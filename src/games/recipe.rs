@@ -5,7 +5,7 @@
 
 use thiserror::Error;
 
-use crate::game::{Game, MAX_ITEMS, Shape};
+use crate::game::{Constraints, Game, MAX_ITEMS, Shape, UpperBounds};
 use crate::games::with_solver;
 use crate::support::memory::OutOfMemory;
 use crate::support::nimber::Nimber;
@@ -52,6 +52,17 @@ pub enum RecipeError {
     /// The size is 0, or more than the engine solves.
     #[error("the size must be from 1 to {MAX_ITEMS}, not {0}")]
     Size(u32),
+    /// The size is above a limit that has been lowered.
+    #[error("the size is {size}, but the limits allow at most {max}")]
+    AboveLimits {
+        /// The size asked for.
+        size: u32,
+        /// The largest size within the limits.
+        max: u64,
+    },
+    /// The first player wins every case within these limits.
+    #[error("the limits {0} allow no lost case, so a program that prints one name would pass")]
+    NoLostCase(UpperBounds),
     /// No case of this size has the value.
     #[error("a case of size {size} cannot be worth {value}: it reaches {min} to {max}")]
     Unreachable {
@@ -76,6 +87,7 @@ pub struct Recipe {
     game: &'static dyn Game,
     /// The shapes to pick from, each with the largest value that it reaches, in descending order.
     shapes: Vec<(&'static dyn Shape, u32)>,
+    limits: Constraints,
     size: u32,
     outcome: Outcome,
     sharp_values: Vec<Nimber>,
@@ -94,18 +106,40 @@ impl Recipe {
         size: u32,
         outcome: Outcome,
     ) -> Result<Self, RecipeError> {
+        Self::within(game, Constraints::of(game), shape, size, outcome)
+    }
+
+    /// Like [`new`](Self::new), for cases within some limits of that game.
+    ///
+    /// # Errors
+    ///
+    /// Those of `new`. Also if the limits are lowered and the size is above them, or if the outcome
+    /// needs a lost case and they allow none.
+    pub fn within(
+        game: &'static dyn Game,
+        limits: Constraints,
+        shape: &str,
+        size: u32,
+        outcome: Outcome,
+    ) -> Result<Self, RecipeError> {
+        if limits.is_lowered() && u64::from(size) > limits.max_size() {
+            return Err(RecipeError::AboveLimits { size, max: limits.max_size() });
+        }
+        if matches!(outcome, Outcome::Balanced | Outcome::Second) {
+            require_lost_case(game, &limits)?;
+        }
         if !(1..=MAX_ITEMS).contains(&size) {
             return Err(RecipeError::Size(size));
         }
         let is_asked = |name: &str| name.eq_ignore_ascii_case(shape);
         let asked = game.shapes().into_iter().filter(|own| is_asked(MIXED) || is_asked(own.name()));
-        let mut shapes: Vec<_> = asked.map(|shape| (shape, shape.reach(size))).collect();
+        let mut shapes: Vec<_> = asked.map(|shape| (shape, shape.reach(size, &limits))).collect();
         shapes.sort_by_key(|&(_, reach)| std::cmp::Reverse(reach));
         let Some(&(_, reach)) = shapes.first() else {
             let known = shape_names(game).map(|(name, _)| name).collect::<Vec<_>>().join(", ");
             return Err(RecipeError::UnknownShape { name: shape.into(), known });
         };
-        let (min, max) = game.values(size).into_inner();
+        let (min, max) = game.values(size, &limits).into_inner();
         let outcome = match outcome {
             Outcome::Second => Outcome::Exact(Nimber::ZERO),
             // No case of this size is lost, so all of them have to be won.
@@ -119,7 +153,7 @@ impl Recipe {
         }
         let levels = (0..=reach.max(1).ilog2()).flat_map(|level| game.sharp_values(level));
         let sharp_values = levels.filter(|value| value.0 <= reach.max(1)).collect();
-        Ok(Self { game, shapes, size, outcome, sharp_values })
+        Ok(Self { game, shapes, limits, size, outcome, sharp_values })
     }
 
     /// The game of its cases.
@@ -201,8 +235,17 @@ impl Recipe {
         let suitable = self.shapes.partition_point(|&(_, reach)| reach >= needed);
         let (shape, _) = rng.pick(&self.shapes[..suitable]);
         let start = numbers.len();
-        shape.build(self.size, wanted, rng, numbers)?;
+        shape.build(self.size, wanted, &self.limits, rng, numbers)?;
         wanted.map_or_else(|| value_of(self.game, &numbers[start..]), Ok)
+    }
+}
+
+/// Checks that the second player wins some case within the limits.
+pub fn require_lost_case(game: &dyn Game, limits: &Constraints) -> Result<(), RecipeError> {
+    let largest = u32::try_from(limits.max_size()).unwrap_or(MAX_ITEMS);
+    match limits.is_lowered() && !game.values(largest, limits).contains(&0) {
+        true => Err(RecipeError::NoLostCase(limits.to_bounds())),
+        false => Ok(()),
     }
 }
 

@@ -1,6 +1,13 @@
 //! Generates cases of a chosen shape and outcome. The same seed always gives the same cases.
 
+pub(crate) mod container;
+#[cfg(unix)]
+mod game_package;
 pub(crate) mod input_file;
+#[cfg(unix)]
+pub(crate) mod layout;
+#[cfg(unix)]
+pub(crate) mod program_suite;
 pub(crate) mod suite;
 mod zip;
 

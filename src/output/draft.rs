@@ -7,7 +7,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::thread;
 use std::time::Duration;
 
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
+
+const PREFIX: &str = ".grundy-";
 
 /// Every draft that exists. The lock is held while one is created, so [`discard_drafts`] misses none.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -30,7 +32,7 @@ pub fn discard_drafts() {
             }
         };
         for path in drafts.iter() {
-            fs::remove_file(path).ok();
+            fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).ok();
         }
         return std::mem::forget(drafts);
     }
@@ -49,7 +51,7 @@ impl Draft {
         let mut drafts = drafts();
         // Unlike the library's default, this gives the permissions of any new file.
         let create = |path: &Path| File::create_new(path);
-        let draft = tempfile::Builder::new().prefix(".grundy-").make_in(folder, create)?;
+        let draft = tempfile::Builder::new().prefix(PREFIX).make_in(folder, create)?;
         let (file, path) = draft.into_parts();
         drafts.push(path.to_path_buf());
         Ok((Self { _listed: Listed(path.to_path_buf()), path }, file))
@@ -67,6 +69,35 @@ impl Draft {
     /// Renames it to `destination`, unless something has that name.
     pub fn create_new(self, destination: &Path) -> io::Result<()> {
         Ok(self.path.persist_noclobber(destination)?)
+    }
+}
+
+/// A temporary folder, which is deleted with all that is still in it.
+#[derive(Debug)]
+pub(super) struct DraftFolder {
+    folder: TempDir,
+    _listed: Listed,
+}
+
+impl DraftFolder {
+    pub fn create_in(parent: &Path) -> io::Result<Self> {
+        let mut drafts = drafts();
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
+        drafts.push(folder.path().into());
+        Ok(Self { _listed: Listed(folder.path().into()), folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Creates a file in it, with the subfolders that its name has.
+    pub fn create_file(&self, name: &Path) -> io::Result<File> {
+        let (_drafts, path) = (drafts(), self.path().join(name));
+        File::create_new(&path).or_else(|_| {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            File::create_new(&path)
+        })
     }
 }
 

@@ -162,7 +162,7 @@ impl Outputs {
     }
 
     /// Why the file at `path` must not be replaced by one of `kind`, if it must not.
-    fn reason_to_keep(&self, path: &Path, kind: Kind) -> Option<Refusal> {
+    pub(super) fn reason_to_keep(&self, path: &Path, kind: Kind) -> Option<Refusal> {
         // Replacing a link itself leaves its target alone.
         let old = path.symlink_metadata().ok().filter(|old| !old.is_symlink())?;
         if !old.is_file() {

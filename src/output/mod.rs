@@ -8,12 +8,14 @@
 mod descriptor;
 mod draft;
 mod file;
+mod folder;
 mod guard;
 
 use std::io;
 
 pub use draft::discard_drafts;
 pub use file::{Finished, Output};
+pub use folder::FolderOutput;
 pub use guard::{Kind, Outputs};
 
 use crate::input::Name;

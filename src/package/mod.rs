@@ -1,8 +1,10 @@
 //! Problem packages: tests together with their limits, checker, validators and solutions.
 //!
 //! A package is found by its *marker*, the file that holds its settings. Each format's reader turns
-//! a folder on disk into a [`Package`], so one in an archive is unpacked first.
+//! a folder on disk into a [`Package`], so one in an archive is unpacked first. Beside a reader is
+//! the format's writer, which names the files for a [`Description`] and its tests.
 
+mod description;
 mod error;
 mod expectation;
 mod features;
@@ -12,7 +14,9 @@ mod hydro;
 mod kattis;
 mod model;
 mod polygon;
+mod source_code;
 mod standard_checkers;
+mod subtask_limits;
 mod unpack;
 mod uoj;
 mod values;
@@ -20,8 +24,13 @@ mod values;
 use std::collections::HashSet;
 use std::path::Path;
 
+pub use description::{Description, NewSubtask, WrongSolution};
 pub use error::PackageError;
+pub(crate) use hydro::write::{flat_writer, hydro_writer};
+pub(crate) use kattis::write::kattis_writer;
 pub use model::{Expectation, Group, Package, PackageTest, Scoring, Submission, TimeRule};
+pub use source_code::SourceCode;
+pub(crate) use uoj::write::uoj_writer;
 
 use crate::input::Name;
 use crate::testset::TestSet;
@@ -113,6 +122,9 @@ fn read(folder: &Folder, tests: &TestSet) -> Result<Option<Package>, PackageErro
     let formats = FORMATS.iter().filter(|(markers, _)| markers.iter().any(|it| folder.has(it)));
     let package = formats.filter_map(|(_, read)| read(folder).transpose()).next().transpose()?;
     let Some(mut package) = package else { return Ok(None) };
+    if package.unsupported.is_empty() {
+        subtask_limits::read(folder, &mut package)?;
+    }
 
     // The package takes its whole folder from the ordinary walk, and no test may vanish unnamed.
     let answers = package.tests.iter().filter_map(|test| Some(&test.answer.as_ref()?.0));

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::game::UpperBounds;
 use crate::input::Name;
 use crate::problem::{CheckerSpec, CommandLine, ValidatorSpec};
 use crate::process::{FileIo, Verdict};
@@ -73,6 +74,8 @@ pub struct PackageTest {
     pub checker: CheckerSpec,
     /// How its input is checked, each with its flags for this test.
     pub validators: Vec<ValidatorSpec>,
+    /// The limits of its groups, if it is a game's test.
+    pub bounds: UpperBounds,
 }
 
 /// Some tests that are scored together.

@@ -31,3 +31,15 @@ pub fn required(name: &str, unsupported: &mut Vec<String>) -> CheckerSpec {
         CheckerSpec::default()
     })
 }
+
+/// The name of the checker that is [`equivalent`] to `spec`.
+///
+/// # Errors
+///
+/// If there is none.
+pub fn name_of(spec: &CheckerSpec) -> Result<&'static str, String> {
+    let mut names = ["wcmp", "lcmp", "rcmp4", "rcmp6", "rcmp9"].into_iter();
+    names.find(|name| equivalent(name).as_ref() == Some(spec)).ok_or_else(|| {
+        "of the built-in ones, it has tokens, tokens-by-line, float:1e-4, float:1e-6 and float:1e-9".into()
+    })
+}

@@ -1,5 +1,7 @@
 //! UOJ's packages, which `problem.conf` describes with a key and a value on each line.
 
+pub mod write;
+
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;

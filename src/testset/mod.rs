@@ -25,6 +25,7 @@ mod start;
 mod test_file;
 mod walk;
 mod words;
+mod writer;
 
 use std::collections::HashSet;
 use std::convert::Infallible;
@@ -51,6 +52,7 @@ pub use shard::Shard;
 pub use start::Start;
 pub use test_file::TestFile;
 pub use words::Role;
+pub use writer::{FlatWriter, NewTest, SetWriter, SideFile, TestNames, number_width};
 
 use crate::error::as_unreadable;
 use crate::game::Game;

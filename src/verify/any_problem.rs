@@ -251,8 +251,16 @@ impl Verifier<'_> {
         state: &mut State<'_, E>,
     ) -> Result<(), E> {
         let (checks_answers, is_strict) = (self.checks_answers, self.overrides.is_strict);
-        let verifier =
-            TestVerifier { checks_answers, is_strict, workers: &Workers::new(self.threads) };
+        // A named game stays the validator even if another program is the reference.
+        let is_game_validator =
+            self.overrides.is_game_named() && self.overrides.validators.is_empty();
+        let needs_game = !self.overrides.bounds.is_empty() && !is_game_validator;
+        let verifier = TestVerifier {
+            checks_answers,
+            is_strict,
+            needs_game,
+            workers: &Workers::new(self.threads),
+        };
         verifier.run(tasks, &mut state.audits, |checked| {
             (state.sink)(Event::Progress(checked.work()))?;
             let Checked { test, failure, is_answer_trusted, .. } = checked;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::game::statement::Reached;
-use crate::game::{Game, GameId};
+use crate::game::{Constraints, Game, GameId};
 use crate::input::Name;
 use crate::problem::GameFacts;
 
@@ -23,7 +23,9 @@ pub struct Audit {
     pub constant_passes: [u64; 2],
     /// Each set of tests that hold the same numbers.
     pub duplicates: Vec<Vec<Name>>,
-    /// The statement's bounds that no test reaches, such as `k = n`.
+    /// The limits of the problem.
+    pub limits: Constraints,
+    /// The bounds of those limits that no test reaches, such as `k = n`.
     pub unreached: Vec<String>,
 }
 
@@ -42,7 +44,7 @@ struct Tally {
 impl Audits {
     /// Adds a valid test.
     pub fn add(&mut self, name: &Name, test: GameFacts, is_json_line: bool) {
-        let Tally { audit, reached, alike } = self.tally_of(test.game);
+        let Tally { audit, reached, alike } = self.tally_of(&test);
         for (player, won) in test.wins.into_iter().enumerate() {
             audit.wins[player] += won;
             audit.constant_passes[player] += u64::from(test.wins[1 - player] == 0);
@@ -54,11 +56,12 @@ impl Audits {
         audit.tests += 1;
     }
 
-    fn tally_of(&mut self, game: &'static dyn Game) -> &mut Tally {
+    fn tally_of(&mut self, &GameFacts { game, limits, .. }: &GameFacts) -> &mut Tally {
         let known = self.0.iter().position(|it| GameId::of(it.audit.game) == GameId::of(game));
         let index = known.unwrap_or_else(|| {
             let (wins, constant_passes, duplicates, unreached) = Default::default();
-            let audit = Audit { game, tests: 0, wins, constant_passes, duplicates, unreached };
+            let audit =
+                Audit { game, tests: 0, wins, constant_passes, duplicates, limits, unreached };
             self.0.push(Tally { audit, reached: Reached::default(), alike: HashMap::new() });
             self.0.len() - 1
         });
@@ -74,7 +77,7 @@ impl Audits {
             let mut sets: Vec<_> = alike.into_values().filter(|(_, set)| set.len() > 1).collect();
             sets.sort_unstable_by_key(|&(first, _)| first);
             let duplicates = sets.into_iter().map(|(_, set)| set).collect();
-            Audit { duplicates, unreached: audit.game.limits().unreached(reached), ..audit }
+            Audit { duplicates, unreached: audit.limits.unreached(reached), ..audit }
         };
         self.0.into_iter().map(finish).collect()
     }

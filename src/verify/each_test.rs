@@ -9,6 +9,7 @@ use super::{Finding, VerifiedTest};
 use crate::batch::{Task, Tasks};
 use crate::engine::WorkStats;
 use crate::error::{InputError, Remedy};
+use crate::game::UpperBounds;
 use crate::input::{Bytes, Name, Source};
 use crate::problem::{Answer, AnswerSource, CaseValue, GameFacts, Problem, Test};
 use crate::process;
@@ -22,6 +23,8 @@ pub struct TestVerifier<'a> {
     pub checks_answers: bool,
     /// Whether the form of the text counts too, and validators get the files as they are.
     pub is_strict: bool,
+    /// Whether a test of no game fails, because there are limits that it cannot be held to.
+    pub needs_game: bool,
     /// The threads that the tests share.
     pub workers: &'a Workers,
 }
@@ -96,7 +99,7 @@ impl TestVerifier<'_> {
         };
         // An answer file is held to a reference wherever there is one.
         let has_reference = source != AnswerSource::File || task.setup.has_reference();
-        match self.check(task.test, problem, has_reference, &mut checked) {
+        match self.check(task.test, problem, &task.bounds, has_reference, &mut checked) {
             Ok(()) => {}
             Err(error) if error.is_test_fault() => {
                 checked.test.findings.push(Finding::Invalid(error));
@@ -110,6 +113,7 @@ impl TestVerifier<'_> {
         self,
         PairedTest { input: (file, content), answers, .. }: PairedTest,
         problem: &Problem,
+        bounds: &UpperBounds,
         has_reference: bool,
         checked: &mut Checked,
     ) -> Result<(), InputError> {
@@ -131,16 +135,21 @@ impl TestVerifier<'_> {
         let test = match problem.games() {
             Some(games) => {
                 let is_guess = file.start.game().is_none() && answers.len() == 0;
-                let summary = games.survey(&file, to_validate).map_err(|error| match is_guess {
-                    true => error.with_remedy(Remedy::GiveReference),
-                    false => error,
-                })?;
+                let summary =
+                    games.survey(&file, to_validate, bounds).map_err(|error| match is_guess {
+                        true => error.with_remedy(Remedy::GiveReference),
+                        false => error,
+                    })?;
                 findings.extend(summary.objections.into_iter().map(Finding::Objection));
                 checked.test.solved = Some((summary.facts.game, summary.facts.cases()));
                 checked.facts = Some(summary.facts);
                 Test { input, answer: summary.answer, game: Some(summary.facts.game) }
             }
             None => {
+                if self.needs_game {
+                    let reason = "it is of no built-in game, so it cannot be held to the limits";
+                    findings.push(Finding::Objection(reason.into()));
+                }
                 if self.is_strict && raw.len() != input.len() {
                     let flaw =
                         file.mark.map_or("CRLF line ends instead of LF", |_| "a byte-order mark");

@@ -6,17 +6,17 @@ use grundy::Name;
 use grundy::OutOfMemory;
 use grundy::TestSet;
 use grundy::engine::{Engine, Options};
-use grundy::game::Game;
+use grundy::game::{Game, UpperBounds};
 use grundy::games::GAMES;
 use grundy::generate::{Outcome, Recipe};
 use grundy::internal::Workers;
 use grundy::internal::engine::Source;
-use grundy::internal::generate::{InputFile, suite_files};
+use grundy::internal::generate::{Destination, GameSuite, InputFile};
 use grundy::internal::solve::{Format, Records};
 use grundy::internal::testing::RawSearch;
 use grundy::internal::testing::with_solver;
 use grundy::internal::{MIXED, shape_names};
-use grundy::verify::{Standard, Status, verify};
+use grundy::verify::{Standard, verify};
 use grundy::{Method, Nimber};
 
 fn games() -> Vec<&'static dyn Game> {
@@ -114,15 +114,12 @@ fn the_engine_tells_the_game_of_a_batch_and_solves_it() {
 fn each_suite_passes_strict_verification_and_reaches_every_bound() {
     for game in games() {
         let folder = tempfile::tempdir().unwrap();
-        let files = suite_files(game, 3, &Workers::all_cores()).unwrap();
-        files
-            .iter()
-            .for_each(|file| std::fs::write(folder.path().join(&file.name), &file.text).unwrap());
+        let suite = GameSuite::new(game, 3, &UpperBounds::default(), &[]).unwrap();
+        let destination = Destination { path: folder.path(), force: false };
+        suite.write_plain(destination, &Workers::all_cores()).unwrap();
         let report = verify(&TestSet::new([folder.path()]).games(&games()), Standard::Statement);
-        assert_eq!(
-            2 * report.tests.iter().filter(|test| test.status() == Status::Ok).count(),
-            files.len()
-        );
+        assert!(report.is_ok());
+        assert_eq!(2 * report.tests.len(), folder.path().read_dir().unwrap().count());
         assert!(matches!(&report.audits[..], [audit] if audit.unreached.is_empty()), "{game:?}");
     }
 }

@@ -7,8 +7,8 @@ use grundy::OutOfMemory;
 use grundy::Violation;
 use grundy::game::Rng;
 use grundy::game::{
-    CaseCount, Cut, Explain, Explanation, Generate, Limits, Move, Quantity, RawGame, RawMove,
-    RawRules, Refusal, Shape, Shrink, Solve, Solver, Spec, Statement, SuiteTest,
+    CaseCount, Constraints, Cut, Explain, Explanation, Generate, Limits, Move, Quantity, RawGame,
+    RawMove, RawRules, Refusal, Shape, Shrink, Solve, Solver, Spec, Statement, SuiteTest,
 };
 
 const LARGEST_HEAP: u32 = 3;
@@ -109,7 +109,7 @@ impl Generate for Nim {
         vec![&Self]
     }
 
-    fn values(&self, _: u32) -> RangeInclusive<u32> {
+    fn values(&self, _: u32, _: &Constraints) -> RangeInclusive<u32> {
         0..=LARGEST_HEAP
     }
 
@@ -117,9 +117,12 @@ impl Generate for Nim {
         Some(case_of(&[&case[1..], &[(xor(&case[1..]) ^ wanted).0]].concat()))
     }
 
-    fn suite(&self) -> Vec<SuiteTest> {
-        let test = |(size, value)| -> SuiteTest {
-            Box::new(move |rng, numbers| Self.build(size, Some(Nimber(value)), rng, numbers))
+    fn suite(&self, limits: &Constraints) -> Vec<SuiteTest> {
+        let limits = *limits;
+        let test = |(size, value)| {
+            SuiteTest::new(format!("Heaps worth {value}"), move |rng, numbers| {
+                Self.build(size, Some(Nimber(value)), &limits, rng, numbers)
+            })
         };
         [(1, 0), (2, 1), (MAX_HEAPS, 2), (MAX_HEAPS, 0)].map(test).into()
     }
@@ -134,7 +137,7 @@ impl Shape for Nim {
         "heaps of any size"
     }
 
-    fn reach(&self, _: u32) -> u32 {
+    fn reach(&self, _: u32, _: &Constraints) -> u32 {
         LARGEST_HEAP
     }
 
@@ -142,6 +145,7 @@ impl Shape for Nim {
         &self,
         size: u32,
         wanted: Option<Nimber>,
+        _: &Constraints,
         rng: &mut Rng,
         numbers: &mut Vec<u32>,
     ) -> Result<(), OutOfMemory> {

@@ -9,7 +9,7 @@ use grundy::Method;
 use grundy::Shard;
 use grundy::TestSet;
 use grundy::engine::Options;
-use grundy::game::Game;
+use grundy::game::{Constraints, Game, UpperBounds};
 use grundy::games;
 use grundy::games::GAMES;
 use grundy::internal::Workers;
@@ -47,6 +47,33 @@ pub struct ShardArg {
     /// Do only part K of N, counted from 1
     #[arg(long, value_name = "K/N", default_value_t, hide_default_value = true)]
     pub shard: Shard,
+}
+
+#[derive(clap::Args)]
+pub struct LimitArg {
+    /// Upper bounds below the statement's, such as n=2000,k=1. Forest: n, m, cases, sum-n, tree. Sharti: n, m, k
+    #[arg(long = "limit", value_name = "LIMITS")]
+    limits: Vec<UpperBounds>,
+}
+
+impl LimitArg {
+    pub fn bounds(&self) -> UpperBounds {
+        self.limits.iter().collect()
+    }
+
+    /// Checks that the bounds, if there are any, suit one of `games`.
+    pub fn check(&self, games: &[&'static dyn Game]) -> anyhow::Result<()> {
+        let bounds = self.bounds();
+        let complaint = |&game: &&dyn Game| {
+            Some(format!("in {}, {}", game.spec().name, Constraints::new(game, &bounds).err()?))
+        };
+        match games.iter().map(complaint).collect::<Option<Vec<_>>>() {
+            Some(_) if bounds.is_empty() => Ok(()),
+            Some(all) if all.is_empty() => anyhow::bail!("--limit is only for the built-in games"),
+            Some(all) => anyhow::bail!("{}", all.join("; ")),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Which tests to take from the paths, and how they are named.

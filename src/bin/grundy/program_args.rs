@@ -145,7 +145,7 @@ pub fn with_advice(error: anyhow::Error) -> anyhow::Error {
     }
 }
 
-fn time_limit(text: &str) -> Result<Duration, String> {
+pub fn time_limit(text: &str) -> Result<Duration, String> {
     match humantime::parse_duration(text).map_err(|error| error.to_string())? {
         Duration::ZERO => Err("no program runs in no time".into()),
         limit => Ok(limit),
@@ -161,7 +161,7 @@ fn size_limit(text: &str) -> Result<u64, String> {
 }
 
 /// Reads every unit as a binary one, as the judges do.
-fn memory_limit(text: &str) -> Result<u64, String> {
+pub fn memory_limit(text: &str) -> Result<u64, String> {
     let without_b = text.strip_suffix(['B', 'b']).unwrap_or(text);
     match without_b.ends_with(|c| "kmgtKMGT".contains(c)) {
         true => size_limit(&format!("{without_b}iB")),

@@ -8,10 +8,10 @@ mod unlabelled;
 
 use std::ops::RangeInclusive;
 
-use super::statement::LARGEST_TREE;
+use super::statement::{LARGEST_TREE, Maxima};
 use super::{Forest, ForestGame};
-use crate::game::{Generate, Method, Shape, SuiteTest};
-use crate::games::bits::top_bit;
+use crate::game::{Constraints, Generate, Method, Shape, SuiteTest};
+use crate::games::bits::{fill_low_bits, top_bit};
 use crate::support::nimber::Nimber;
 
 impl Generate for ForestGame {
@@ -19,9 +19,12 @@ impl Generate for ForestGame {
         shapes::ALL.iter().map(|&shape| shape as &dyn Shape).collect()
     }
 
-    fn values(&self, size: u32) -> RangeInclusive<u32> {
-        // The only forest of size 1 is worth 1, and no forest is worth more than its size.
-        u32::from(size == 1)..=size
+    fn values(&self, size: u32, limits: &Constraints) -> RangeInclusive<u32> {
+        // No tree is worth more than its size, and the value may have to come from one path.
+        let Maxima { edges, tree, .. } = Maxima::of(limits);
+        let max = if limits.is_lowered() { fill_low_bits(tree).min(edges + 1) } else { size };
+        // The only forest of size 1 is worth 1.
+        u32::from(size == 1)..=size.min(max)
     }
 
     /// Adds a path on new labels. A path is worth its length, so that is the xor of the forest's
@@ -42,7 +45,11 @@ impl Generate for ForestGame {
         Some(Forest { vertices, edges: &edges }.to_case())
     }
 
-    fn suite(&self) -> Vec<SuiteTest> {
-        suite::tests()
+    fn suite(&self, limits: &Constraints) -> Vec<SuiteTest> {
+        suite::tests(limits)
+    }
+
+    fn samples(&self, limits: &Constraints) -> Vec<SuiteTest> {
+        suite::samples(limits)
     }
 }

@@ -9,6 +9,7 @@ mod explain;
 mod fast;
 mod generate;
 mod labels;
+mod materials;
 mod raw_rules;
 mod recurrence;
 mod shrink;

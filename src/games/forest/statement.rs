@@ -1,42 +1,91 @@
 //! The limits in the problem statement.
 
 use super::union_find::UnionFind;
-use super::{Forest, ForestGame};
-use crate::game::{Bound, Limits, Quantity, Statement};
+use super::{Forest, ForestGame, materials};
+use crate::game::statement::{CASES, TOTAL_SIZE};
+use crate::game::{Bound, Constraints, Limits, Materials, Quantity, Statement, Variable};
 
 /// The maximum number of vertices in one tree.
 pub(super) const LARGEST_TREE: u32 = 50_000;
+const MAX_VERTICES: u32 = 100_000;
+const MAX_CASES: u32 = 10;
+const MAX_TOTAL_VERTICES: u32 = 200_000;
 
+const VERTICES: Quantity = Quantity { name: "n", of: |case| case[0].into() };
 const EDGES: Quantity = Quantity { name: "m", of: |case| case[1].into() };
 const MAX_EDGES: Quantity = Quantity { name: "n - 1", of: |case| case[0].saturating_sub(1).into() };
 const TREE: Quantity =
     Quantity { name: "largest tree", of: |case| largest_tree(Forest::from_case(case)).into() };
+/// The same for comparing with [`LARGEST_TREE`] alone. If there are too few edges to reach that, it
+/// is an upper bound, which saves the work of finding the trees.
+const TREE_NEAR_LIMIT: Quantity = Quantity {
+    of: |case| if case[1] < LARGEST_TREE - 1 { u64::from(case[1]) + 1 } else { (TREE.of)(case) },
+    ..TREE
+};
+
+/// The most that each variable can be.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Maxima {
+    pub vertices: u32,
+    pub edges: u32,
+    pub cases: u32,
+    pub total_vertices: u32,
+    pub tree: u32,
+}
+
+impl Maxima {
+    pub fn of(limits: &Constraints) -> Self {
+        let [vertices, edges, cases, total_vertices, tree] = limits.maxima();
+        Self { vertices, edges, cases, total_vertices, tree }
+    }
+}
 
 impl Statement for ForestGame {
     fn limits(&self) -> &'static Limits {
         &Limits {
-            max_cases: 10,
-            size: Quantity { name: "n", of: |case| case[0].into() },
-            max_size: 100_000,
-            max_total_size: 200_000,
+            max_cases: MAX_CASES as u64,
+            size: VERTICES,
+            max_size: MAX_VERTICES as u64,
+            max_total_size: MAX_TOTAL_VERTICES as u64,
             others: &[
                 Bound::AtLeast(EDGES, 0),
                 Bound::NotAbove(EDGES, MAX_EDGES),
-                Bound::AtMost(TREE, LARGEST_TREE as u64),
+                Bound::AtMost(TREE_NEAR_LIMIT, LARGEST_TREE as u64),
             ],
         }
+    }
+
+    #[rustfmt::skip]
+    fn variables(&self) -> &'static [Variable] {
+        &[
+            Variable { name: "n", symbol: "$n$", quantity: VERTICES, min: 1, max: MAX_VERTICES },
+            Variable { name: "m", symbol: "$m$", quantity: EDGES, min: 0, max: MAX_VERTICES - 1 },
+            Variable { name: "cases", symbol: "$T$", quantity: CASES, min: 1, max: MAX_CASES },
+            Variable { name: "sum-n", symbol: "the sum of $n$", quantity: TOTAL_SIZE, min: 1, max: MAX_TOTAL_VERTICES },
+            Variable { name: "tree", symbol: "the size of a tree", quantity: TREE, min: 1, max: LARGEST_TREE },
+        ]
+    }
+
+    fn tighten(&self, bounds: &mut [u32]) {
+        let [vertices, edges, cases, total, tree] = bounds else { return };
+        *vertices = (*vertices).min(*total);
+        *cases = (*cases).min(*total);
+        *total = (*total).min(*cases * *vertices);
+        *tree = (*tree).min(*vertices).min(*edges + 1);
+        // Each tree has one edge fewer than it has vertices.
+        *edges = (*edges).min(*vertices - vertices.div_ceil(*tree));
+    }
+
+    fn materials(&self) -> Option<&'static Materials> {
+        Some(&materials::MATERIALS)
     }
 }
 
 /// The number of vertices in the largest tree of a legal forest.
-///
-/// The result is only compared with [`LARGEST_TREE`]. So if there are too few edges to reach that
-/// limit, this returns an upper bound, and saves the work of finding the trees.
 fn largest_tree(Forest { vertices, edges }: Forest<'_>) -> u32 {
-    let upper_bound = edges.len() as u32 + 1;
-    let is_one_tree = upper_bound == vertices;
-    if upper_bound < LARGEST_TREE || is_one_tree {
-        return upper_bound;
+    let is_one_tree = edges.len() + 1 == vertices as usize;
+    if is_one_tree {
+        return vertices;
     }
     let mut trees = UnionFind::new(edges).expect("out of memory while measuring a forest");
     edges.iter().filter_map(|&edge| trees.union(edge)).max().unwrap_or(1)
@@ -57,7 +106,7 @@ mod tests {
     #[test]
     fn the_largest_tree_is_exact_around_its_limit() {
         for (size, step) in [(49_999, 1), (50_000, 1), (50_001, 1), (50_001, 80_000)] {
-            assert_eq!(largest_tree(Forest::from_case(&paths(size, step))), size);
+            assert_eq!((TREE_NEAR_LIMIT.of)(&paths(size, step)), u64::from(size));
         }
     }
 

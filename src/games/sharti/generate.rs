@@ -9,22 +9,21 @@ mod suite;
 use std::ops::RangeInclusive;
 
 use self::reserved::ReservedLine;
-use super::statement::LARGEST_SIDE;
+use super::statement::Maxima;
 use super::{Board, ShartiGame, parities};
-use crate::game::{Generate, Method, Shape, SuiteTest};
+use crate::game::{Constraints, Generate, Method, Shape, SuiteTest};
 use crate::games::bits::{fill_low_bits, top_bit};
 use crate::support::nimber::Nimber;
-
-/// The largest value on the statement's largest board.
-const MAX_VALUE: u32 = fill_low_bits(LARGEST_SIDE);
 
 impl Generate for ShartiGame {
     fn shapes(&self) -> Vec<&'static dyn Shape> {
         shapes::ALL.iter().map(|&shape| shape as &dyn Shape).collect()
     }
 
-    fn values(&self, _size: u32) -> RangeInclusive<u32> {
-        0..=MAX_VALUE
+    fn values(&self, _size: u32, limits: &Constraints) -> RangeInclusive<u32> {
+        let Maxima { side, longest_move, .. } = Maxima::of(limits);
+        // A board of one cell is white, and so worth 1.
+        u32::from(side == 1)..=fill_low_bits(longest_move)
     }
 
     /// A value with one bit, and one whose parities have one bit, as most programs work with those.
@@ -50,7 +49,11 @@ impl Generate for ShartiGame {
         Some(Board { rectangles: &rectangles, ..board }.to_case())
     }
 
-    fn suite(&self) -> Vec<SuiteTest> {
-        suite::tests()
+    fn suite(&self, limits: &Constraints) -> Vec<SuiteTest> {
+        suite::tests(limits)
+    }
+
+    fn samples(&self, limits: &Constraints) -> Vec<SuiteTest> {
+        suite::samples(limits)
     }
 }

@@ -9,6 +9,7 @@ mod editorial;
 mod explain;
 mod fast;
 mod generate;
+mod materials;
 mod moves;
 mod parities;
 mod raw_rules;

@@ -2,6 +2,7 @@
 
 mod settings;
 mod subtasks;
+pub mod write;
 
 use std::collections::BTreeMap;
 use std::time::Duration;

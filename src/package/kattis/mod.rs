@@ -1,9 +1,11 @@
 //! The Kattis problem package format, in its legacy version and in those from 2023-07 on.
 
+mod adapters;
 mod data;
 mod points;
 mod submissions;
 mod validators;
+pub mod write;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

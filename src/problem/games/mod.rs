@@ -27,6 +27,7 @@ pub use shrink::CaseShrinker;
 
 use super::Problem;
 use crate::engine::{Engine, Options};
+use crate::game::UpperBounds;
 
 /// What tests are held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,8 @@ pub enum Standard {
 pub struct GameParts {
     /// What inputs and answer files are held to.
     pub standard: Standard,
+    /// Limits below the statement's. With any, inputs are held to all limits at either standard.
+    pub bounds: UpperBounds,
     /// Whether a file may hold any number of cases, and is given to a program whole. Otherwise a
     /// game whose statement has one case a file gets a launch for each case.
     pub whole_files: bool,
@@ -57,7 +60,13 @@ impl GameParts {
     pub fn new(options: Options, threads: NonZeroUsize) -> Self {
         let inline_engine = Engine::new(options.clone(), NonZeroUsize::MIN);
         let engine = Engine::new(options, threads);
-        Self { standard: Standard::Game, whole_files: false, engine, inline_engine }
+        Self {
+            standard: Standard::Game,
+            bounds: UpperBounds::default(),
+            whole_files: false,
+            engine,
+            inline_engine,
+        }
     }
 
     /// The problem with every part but a generator, which needs one game and a [`SearchSpace`].

@@ -15,8 +15,8 @@ use std::num::NonZeroU32;
 use crate::error::InputError;
 use crate::game::statement::Measures;
 use crate::game::text::file_text;
-use crate::game::{Game, MAX_ITEMS, SuiteTest};
-use crate::games::recipe::{MIXED, Outcome, Recipe, RecipeError};
+use crate::game::{Constraints, Game, MAX_ITEMS, SuiteTest};
+use crate::games::recipe::{MIXED, Outcome, Recipe, RecipeError, require_lost_case};
 use crate::input::Bytes;
 use crate::problem::{Coverage, Generator};
 use crate::support::memory::OutOfMemory;
@@ -40,7 +40,7 @@ pub struct SearchSpace {
     /// One of the game's shapes, or [`MIXED`].
     pub shape: String,
     /// The largest size of a case, which a quarter of the launches then have. It is capped at the
-    /// statement's largest.
+    /// largest that the limits allow.
     pub size: Option<NonZeroU32>,
     /// The cases in each launch, whatever the statement allows.
     pub pack: Option<NonZeroU32>,
@@ -64,6 +64,7 @@ impl SearchSpace {
 /// The inputs of a search.
 pub struct Schedule {
     game: &'static dyn Game,
+    limits: Constraints,
     space: SearchSpace,
     largest: u32,
     /// Empty if the search space rules out some of its tests.
@@ -77,12 +78,26 @@ impl Schedule {
     ///
     /// If the game has no such shape.
     pub fn new(game: &'static dyn Game, space: SearchSpace) -> Result<Self, RecipeError> {
-        let max_size = u32::try_from(game.limits().max_size).unwrap_or(MAX_ITEMS);
+        Self::within(game, Constraints::of(game), space)
+    }
+
+    /// Like [`new`](Self::new), for inputs within some limits of that game.
+    ///
+    /// # Errors
+    ///
+    /// If the game has no such shape, or the limits allow no lost case.
+    pub fn within(
+        game: &'static dyn Game,
+        limits: Constraints,
+        space: SearchSpace,
+    ) -> Result<Self, RecipeError> {
+        require_lost_case(game, &limits)?;
+        let max_size = u32::try_from(limits.max_size()).unwrap_or(MAX_ITEMS);
         let largest = space.size.map_or(max_size, |size| size.get().min(max_size));
-        Recipe::new(game, &space.shape, largest, Outcome::Natural)?;
+        Recipe::within(game, limits, &space.shape, largest, Outcome::Natural)?;
         let is_free = space.shape.eq_ignore_ascii_case(MIXED) && space.pack.is_none();
-        let suite = if is_free && largest == max_size { game.suite() } else { Vec::new() };
-        Ok(Self { game, space, largest, suite })
+        let suite = if is_free && largest == max_size { game.suite(&limits) } else { Vec::new() };
+        Ok(Self { game, limits, space, largest, suite })
     }
 
     /// The largest size of a case.
@@ -99,7 +114,7 @@ impl Schedule {
         let (rng, mut numbers) = (&mut Rng::new(self.space.seed, launch), Vec::new());
         let (size, tries) = match self.kind(launch, rng) {
             InputKind::Suite(index) => {
-                return self.suite[index](rng, &mut numbers).map(|()| numbers);
+                return (self.suite[index].build)(rng, &mut numbers).map(|()| numbers);
             }
             InputKind::Tiny(size) => (size, TINY_TRIES),
             InputKind::Size(size) => (size, 1),
@@ -149,16 +164,21 @@ impl Schedule {
     /// The sizes of a launch's cases, of which one is `size`. They differ, in no order, because
     /// leftover state shows when a smaller case follows a larger one.
     fn sizes(&self, size: u32, rng: &mut Rng) -> Vec<u32> {
-        let limits = self.game.limits();
-        let max_cases = u32::try_from(limits.max_cases).unwrap_or(u32::MAX).min(1000);
+        let limits = self.limits;
+        let max_cases = u32::try_from(limits.max_cases()).unwrap_or(u32::MAX).min(1000);
         let (cases, total) = match self.space.pack {
             Some(pack) => {
                 let each = if self.space.size.is_some() { size } else { SMALL };
                 let total = (u64::from(pack.get()) * u64::from(each)).min(MAX_ITEMS.into());
-                (pack.get(), total.max(limits.max_total_size))
+                (pack.get(), total.max(limits.max_total_size()))
             }
-            None if rng.one_in(8) => (rng.between(1, max_cases), limits.max_total_size),
-            None => (max_cases, limits.max_total_size),
+            None if rng.one_in(8) => (rng.between(1, max_cases), limits.max_total_size()),
+            // With a low total, the most cases would each be too small to be lost.
+            None if limits.lowered_file_bounds()[1].is_some() => {
+                let fitting = limits.max_total_size().div_ceil(size.into());
+                (fitting.min(max_cases.into()) as u32, limits.max_total_size())
+            }
+            None => (max_cases, limits.max_total_size()),
         };
         // Each case has a size of 1 set aside for it.
         let mut spare = total.saturating_sub(cases.into());
@@ -181,7 +201,8 @@ impl Schedule {
     }
 
     fn recipe(&self, size: u32, rng: &mut Rng) -> Recipe {
-        let recipe = |outcome| Recipe::new(self.game, &self.space.shape, size, outcome);
+        let recipe =
+            |outcome| Recipe::within(self.game, self.limits, &self.space.shape, size, outcome);
         let balanced = recipe(Outcome::Balanced).expect("the shape and the size were checked");
         // Only the highest sharp value needs all of a case's size, so it is asked for more often.
         match balanced.sharp_values().last() {
@@ -201,7 +222,7 @@ impl Generator for Schedule {
         let coverage = Coverage {
             cases: spec.cases(&numbers).count() as u64,
             largest: spec.cases(&numbers).map(limits.size.of).max().unwrap_or(0),
-            reached: Measures::of(limits, spec.cases(&numbers)).reached(),
+            reached: Measures::of(self.limits, spec.cases(&numbers)).reached(),
         };
         Ok((file_text(spec, &numbers)?.into(), coverage))
     }

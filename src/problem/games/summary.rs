@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::io;
 
-use crate::game::Game;
 use crate::game::statement::Reached;
+use crate::game::{Constraints, Game};
 use crate::input::Source;
 use crate::problem::Answer;
 use crate::support::nimber::Nimber;
@@ -46,7 +46,9 @@ pub struct GameFacts {
     pub wins: [u64; 2],
     /// A hash of its numbers alone, whatever their layout.
     pub hash: u128,
-    /// The statement's bounds that it, or an input before it, reaches.
+    /// The limits of its problem.
+    pub limits: Constraints,
+    /// The bounds of those limits that it, or an input before it, reaches.
     pub reached: Reached,
 }
 

@@ -15,7 +15,7 @@ use super::{GameParts, Standard};
 use crate::engine::{Collector, Delivery, Engine, SolvedCases, Text, WorkStats};
 use crate::error::{CaseError, InputError};
 use crate::game::statement::{Breach, Measures, Reached};
-use crate::game::{Game, GameId};
+use crate::game::{ConstraintError, Constraints, Game, GameId, UpperBounds};
 use crate::input::{Bytes, Name, Source};
 use crate::problem::winners::Winners;
 use crate::problem::{Answer, CaseValue, CaseValues, GameFacts, Inputs, Queued};
@@ -25,18 +25,34 @@ use crate::testset::{TestFile, TestSet};
 
 impl Validator for GameParts {
     fn validate(&self, input: &Bytes<'static>) -> Result<Vec<String>, InputError> {
-        Ok(self.survey(&TestFile::named(Name::stdin()), input)?.objections)
+        Ok(self.survey(&TestFile::named(Name::stdin()), input, &UpperBounds::default())?.objections)
     }
 }
 
 impl GameParts {
-    /// Validates and solves one input, on this thread.
+    /// Validates and solves one input, on this thread. `group` has the limits of its subtask.
     pub(crate) fn survey(
         &self,
         file: &TestFile,
         input: &Bytes<'static>,
+        group: &UpperBounds,
     ) -> Result<Summary, InputError> {
-        let survey = Survey::new(self, &self.inline_engine);
+        let mut summary = self.survey_within(file, input, &self.bounds)?;
+        // The audit counts the bounds of the whole problem, so a subtask's take a pass of their own.
+        if self.standard == Standard::Statement && !group.is_empty() {
+            let bounds = [&self.bounds, group].into_iter().collect();
+            summary.objections = self.survey_within(file, input, &bounds)?.objections;
+        }
+        Ok(summary)
+    }
+
+    fn survey_within(
+        &self,
+        file: &TestFile,
+        input: &Bytes<'static>,
+        bounds: &UpperBounds,
+    ) -> Result<Summary, InputError> {
+        let survey = Survey::new(self, &self.inline_engine, bounds);
         let queued = Queued { place: 0, file: file.clone(), confirms_all: false };
         let (mut so_far, mut summary) = (SoFar::default(), None);
         let sink = |delivery: Delivery<'_, Survey>| {
@@ -55,7 +71,8 @@ impl GameParts {
         sink: &mut dyn FnMut(&Queued, Result<Summary, InputError>),
         progress: &mut dyn FnMut(WorkStats),
     ) {
-        let (survey, mut so_far) = (Survey::new(self, &self.engine), SoFar::default());
+        let (survey, mut so_far) =
+            (Survey::new(self, &self.engine, &self.bounds), SoFar::default());
         let collect = |delivery: Delivery<'_, Survey>| {
             progress(delivery.work);
             let queued = &delivery.input.queued;
@@ -99,10 +116,20 @@ impl GameParts {
 /// Collects what is kept of each input, as it goes through the engine.
 struct Survey {
     is_strict: bool,
+    checks_limits: bool,
     allows_any_count: bool,
-    /// The bounds that each game's finished inputs have reached. Some are slow to measure, and
-    /// unless limits are being checked, one that has been reached needs no more measuring.
-    reached: Vec<(GameId, AtomicU64)>,
+    games: Vec<GameLimits>,
+}
+
+/// The limits that one game's inputs are measured against.
+struct GameLimits {
+    id: GameId,
+    limits: Constraints,
+    /// Why the user's bounds do not suit the game. The limits are then the statement's.
+    error: Option<ConstraintError>,
+    /// The bounds that its finished inputs have reached. Some are slow to measure, and unless
+    /// limits are being checked, one that has been reached needs no more measuring.
+    reached: AtomicU64,
 }
 
 /// An input in the engine.
@@ -130,12 +157,22 @@ struct SoFar {
 }
 
 impl Survey {
-    fn new(games: &GameParts, engine: &Engine) -> Self {
-        let unreached = |&game| (GameId::of(game), AtomicU64::new(0));
+    fn new(games: &GameParts, engine: &Engine, bounds: &UpperBounds) -> Self {
+        let limits_of = |&game: &&'static dyn Game| {
+            let lowered = Constraints::new(game, bounds);
+            GameLimits {
+                id: GameId::of(game),
+                limits: lowered.as_ref().map_or_else(|_| Constraints::of(game), |it| *it),
+                error: lowered.err(),
+                reached: AtomicU64::new(0),
+            }
+        };
+        let is_strict = games.standard == Standard::Statement;
         Self {
-            is_strict: games.standard == Standard::Statement,
+            is_strict,
+            checks_limits: is_strict || !bounds.is_empty(),
             allows_any_count: games.whole_files,
-            reached: engine.options().games.iter().map(unreached).collect(),
+            games: engine.options().games.iter().map(limits_of).collect(),
         }
     }
 
@@ -143,18 +180,31 @@ impl Survey {
         Surveyed { queued, layout: self.is_strict.then(Mutex::default) }
     }
 
-    fn reached(&self, game: &'static dyn Game) -> &AtomicU64 {
-        let own = self.reached.iter().find(|(id, _)| *id == GameId::of(game));
-        &own.expect("the engine has the same games").1
+    fn of(&self, game: &'static dyn Game) -> &GameLimits {
+        self.games
+            .iter()
+            .find(|it| it.id == GameId::of(game))
+            .expect("the engine has the same games")
     }
 
-    /// How a valid input departs from the statement, if it is held to that.
-    fn objections(&self, input: &Surveyed, measures: &Measures, cases: u64) -> Vec<String> {
-        let Some(mut layout) = input.layout() else { return Vec::new() };
-        let mark = input.queued.file.mark.map(|encoding| (1, Flaw::Mark(encoding)));
-        let flaws = mark.into_iter().chain(layout.finish());
-        let mut objections: Vec<_> =
-            flaws.map(|(line, flaw)| format!("line {line}: {flaw}")).collect();
+    /// How a valid input departs from the layout and the limits that it is held to.
+    fn objections(
+        &self,
+        input: &Surveyed,
+        game: &GameLimits,
+        measures: &Measures,
+        cases: u64,
+    ) -> Vec<String> {
+        let mut objections = Vec::new();
+        if let Some(mut layout) = input.layout() {
+            let mark = input.queued.file.mark.map(|encoding| (1, Flaw::Mark(encoding)));
+            let flaws = mark.into_iter().chain(layout.finish());
+            objections.extend(flaws.map(|(line, flaw)| format!("line {line}: {flaw}")));
+        }
+        if !self.checks_limits {
+            return objections;
+        }
+        objections.extend(game.error.iter().map(|error| format!("in its game {error}")));
         for Breach { case, reason } in measures.breaches() {
             match case {
                 Some(case) => objections.push(format!("case {case}: {reason}")),
@@ -182,8 +232,9 @@ impl Collector for Survey {
         // same however the cases were divided among the jobs.
         let hash_case = |(case, number)| xxh3_128_with_seed(bytemuck::cast_slice(case), number);
         let hash = cases.clone().zip(first_case..).map(hash_case).fold(0, u128::wrapping_add);
-        let known = if self.is_strict { 0 } else { self.reached(game).load(Ordering::Relaxed) };
-        stats.append(hash, Some(Measures::ignoring(Reached(known), game.limits(), cases.clone())));
+        let own = self.of(game);
+        let known = if self.checks_limits { 0 } else { own.reached.load(Ordering::Relaxed) };
+        stats.append(hash, Some(Measures::ignoring(Reached(known), own.limits, cases.clone())));
         stats.values.extend_from_slice(values);
         if input.queued.confirms_all {
             for (case, &value) in cases.clone().zip(values) {
@@ -245,14 +296,15 @@ impl SoFar {
         if let Some(error) = failure {
             return Err(error.into());
         }
-        let measures = measures.unwrap_or_else(|| Measures::of(game.limits(), []));
+        let own = survey.of(game);
+        let measures = measures.unwrap_or_else(|| Measures::of(own.limits, []));
         let reached = measures.reached();
-        survey.reached(game).fetch_or(reached.0, Ordering::Relaxed);
+        own.reached.fetch_or(reached.0, Ordering::Relaxed);
         winners.players = game.spec().players;
         Ok(Summary {
-            objections: survey.objections(input, &measures, winners.count()),
+            objections: survey.objections(input, own, &measures, winners.count()),
             values: input.queued.confirms_all.then_some(confirmed),
-            facts: GameFacts { game, wins: winners.wins(), hash, reached },
+            facts: GameFacts { game, wins: winners.wins(), hash, limits: own.limits, reached },
             answer: Answer::Winners(winners),
         })
     }

@@ -12,7 +12,7 @@ use grundy::TestSet;
 use grundy::internal::output::{Kind, Outputs};
 use grundy::verify::{Status, Verification};
 
-use crate::options::{EngineArgs, Format, TestSetArgs};
+use crate::options::{EngineArgs, Format, LimitArg, TestSetArgs};
 #[cfg(unix)]
 use crate::part_args::{CheckerArg, ReferenceArg, ValidatorArgs};
 use crate::progress::Progress;
@@ -37,6 +37,9 @@ pub struct Args {
     /// Also hold tests to the statement's limits and its exact layout
     #[arg(long)]
     strict: bool,
+
+    #[command(flatten)]
+    limit: LimitArg,
 
     /// Neither need nor read answers, so that the exit status is a validator's
     #[arg(long)]
@@ -79,6 +82,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, outcome: &mut Outcome) -> anyhow::Result<()> {
+        self.limit.check(self.engine.game.games())?;
         let mut seen = HashSet::new();
         self.paths.retain(|path| seen.insert(path.clone()));
         let set = self.tests.to_test_set(&self.paths, self.engine.game.games());
@@ -116,6 +120,7 @@ impl Args {
             && self.engine.game.games().len() > 1
             && !found.tests.is_empty()
             && !self.strict
+            && self.limit.bounds().is_empty()
         {
             status::print_note(MAY_BE_ANOTHER_PROBLEM);
         }
@@ -139,6 +144,7 @@ impl Args {
         grundy::internal::batch::Overrides {
             method: self.engine.options().method,
             is_strict: self.strict,
+            bounds: self.limit.bounds(),
             reference: self.reference.command(),
             checker: self.checker.spec(),
             validators: self.validators.specs(),
@@ -201,6 +207,7 @@ impl Args {
         let threads = self.engine.threads(&self.paths);
         let mut games = grundy::internal::problem::GameParts::new(self.engine.options(), threads);
         games.standard = if self.strict { Standard::Statement } else { Standard::Game };
+        games.bounds = self.limit.bounds();
         let (mut audits, mut progress) = (Audits::default(), Progress::over(&self.paths));
         let verifier = GameVerifier { games: &games, checks_answers: !self.inputs_only };
         let found =

@@ -19,10 +19,9 @@ use std::cmp::Reverse;
 
 use super::tree::{Subtree, Tree, TreeKind, TypicalValue};
 use super::unlabelled::UnlabelledForest;
-use crate::game::Statement;
+use crate::game::Constraints;
 use crate::games::bits::{fill_low_bits, top_bit};
-use crate::games::forest::ForestGame;
-use crate::games::forest::statement::LARGEST_TREE;
+use crate::games::forest::statement::Maxima;
 use crate::support::memory::OutOfMemory;
 use crate::support::nimber::Nimber;
 use crate::support::rng::Rng;
@@ -30,11 +29,11 @@ use crate::support::rng::Rng;
 /// Chooses the kind of the next tree and its maximum size, given how many vertices are free.
 pub type NextTree = fn(&mut Rng, u32) -> (TreeKind, u32);
 
-/// The maximum size of a tree in a forest of `size` vertices. The statement's limit is kept only
-/// if the forest itself is within the statement.
-pub fn max_tree_size(size: u32) -> u32 {
-    let is_within_statement = u64::from(size) <= ForestGame.limits().max_size;
-    if is_within_statement { size.min(LARGEST_TREE) } else { size }
+/// The maximum size of a tree in a forest of `size` vertices. The limit on trees is kept only if
+/// the forest itself is within the limits.
+pub fn max_tree_size(size: u32, limits: &Constraints) -> u32 {
+    let Maxima { vertices, tree, .. } = Maxima::of(limits);
+    if size <= vertices { size.min(tree) } else { size }
 }
 
 thread_local! {
@@ -49,8 +48,12 @@ pub struct ForestBuilder<'a> {
     forest: UnlabelledForest,
     /// The tree being tried out, of which all, a subtree or nothing is added to the forest.
     candidate: Tree,
-    /// How many vertices are not used yet.
+    /// How many more vertices one tree could take.
     free: u32,
+    /// How many more are not used yet, but are held back by the limit on edges.
+    spare: u32,
+    /// How many more edges the limits allow.
+    edges_left: u32,
     max_tree_size: u32,
     /// What the trees still to come must be worth together, or `None` if any value will do.
     remaining: Option<u32>,
@@ -62,18 +65,27 @@ pub struct ForestBuilder<'a> {
 
 impl<'a> ForestBuilder<'a> {
     /// Starts a forest of at most `size` vertices, which is to be worth `wanted` if that is given.
-    pub fn new(size: u32, wanted: Option<Nimber>, rng: &'a mut Rng) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        size: u32,
+        wanted: Option<Nimber>,
+        limits: &Constraints,
+        rng: &'a mut Rng,
+    ) -> Result<Self, OutOfMemory> {
         let (candidate, mut forest) = BUFFERS.take();
         forest.reset(size)?;
         let remaining = wanted.map(|value| value.0);
         // The value's top bit takes a tree of at least that size, whatever the statement allows.
-        let limit = max_tree_size(size);
+        let limit = max_tree_size(size, limits);
         let max_tree_size = if limit >= top_bit(remaining.unwrap_or(0)) { limit } else { size };
+        let edges_left = if limits.is_lowered() { Maxima::of(limits).edges } else { size };
+        let free = size.min(edges_left + 1);
         Ok(Self {
             rng,
             forest,
             candidate,
-            free: size,
+            free,
+            spare: size - free,
+            edges_left,
             max_tree_size,
             remaining,
             last_size: 0,
@@ -92,8 +104,19 @@ impl<'a> ForestBuilder<'a> {
         self.free -= isolated;
     }
 
+    /// Adds a tree of this size, or as near to it as there is room for. If that puts the wanted
+    /// value out of reach, any value will do from then on.
+    pub fn force_tree(&mut self, kind: TreeKind, size: u32) -> Result<(), OutOfMemory> {
+        let size = size.min(self.free).min(self.max_tree_size);
+        if size > 0 {
+            self.add_tree(kind, size)?;
+            self.remaining = self.remaining.filter(|&remaining| remaining <= self.free);
+        }
+        Ok(())
+    }
+
     /// Adds a tree of exactly this size. The caller must keep the wanted value within reach.
-    pub fn add_tree(&mut self, kind: TreeKind, size: u32) -> Result<(), OutOfMemory> {
+    fn add_tree(&mut self, kind: TreeKind, size: u32) -> Result<(), OutOfMemory> {
         self.candidate.generate(kind, size, self.rng)?;
         self.accept_subtree(Tree::ROOT)
     }
@@ -115,8 +138,13 @@ impl<'a> ForestBuilder<'a> {
         // Binomial trees are worth their size as paths are, so that shape needs no paths.
         let (kind, _) = next_tree(self.rng, 1);
         self.add_remaining_value(if kind == TreeKind::Binomial { kind } else { TreeKind::Path })?;
+        // An even number of isolated vertices is worth 0.
+        let unused = self.free + self.spare;
+        let left_over = if self.remaining.is_some() { unused % 2 } else { 0 };
+        self.forest.add_isolated(unused - left_over);
         // One vertex may be left over. It is used if it can be added without changing the value.
-        if self.free > 0 && (2..self.max_tree_size).contains(&self.last_size) {
+        if left_over > 0 && self.edges_left > 0 && (2..self.max_tree_size).contains(&self.last_size)
+        {
             self.forest.duplicate_last_leaf();
         }
         self.forest.write_shuffled(self.rng, numbers)?;
@@ -241,8 +269,14 @@ impl<'a> ForestBuilder<'a> {
     /// Whether adding a subtree would keep the wanted value within reach, and not repeat the last
     /// tree. A single vertex always passes, which ends the loops that retry with smaller trees.
     fn can_accept(&self, subtree: Subtree, remaining: u32) -> bool {
-        subtree.size() + (remaining ^ subtree.value()) <= self.free
+        subtree.size() + (remaining ^ subtree.value()) <= self.free + self.freed_by(subtree)
             && !self.may_repeat_last(subtree.size(), subtree.value())
+    }
+
+    /// How many spare vertices a tree sets free: its root takes no edge. A single vertex sets none
+    /// free, so that each tree lowers the count of free vertices.
+    fn freed_by(&self, subtree: Subtree) -> u32 {
+        u32::from(self.spare > 0 && subtree.size() > 1)
     }
 
     /// Whether a tree of this size and value may be a copy of the last one.
@@ -254,7 +288,10 @@ impl<'a> ForestBuilder<'a> {
     fn accept_subtree(&mut self, top: usize) -> Result<(), OutOfMemory> {
         let subtree = self.candidate.subtrees()[top];
         self.forest.add_subtree(&mut self.candidate, top)?;
-        self.free -= subtree.size();
+        let freed = self.freed_by(subtree);
+        self.free = self.free + freed - subtree.size();
+        self.spare -= freed;
+        self.edges_left -= subtree.size() - 1;
         self.remaining = self.remaining.map(|remaining| remaining ^ subtree.value());
         self.last_size = subtree.size();
         self.last_value = subtree.value();

@@ -2,7 +2,7 @@
 
 use super::builder::{ForestBuilder, NextTree, max_tree_size};
 use super::tree::TreeKind;
-use crate::game::Shape;
+use crate::game::{Constraints, Shape};
 use crate::support::memory::OutOfMemory;
 use crate::support::nimber::Nimber;
 use crate::support::rng::Rng;
@@ -27,18 +27,20 @@ impl Shape for ForestShape {
         self.about
     }
 
-    fn reach(&self, size: u32) -> u32 {
-        (self.max_value)(max_tree_size(size)).clamp(1, size)
+    fn reach(&self, size: u32, limits: &Constraints) -> u32 {
+        let tree = max_tree_size(size, limits);
+        (self.max_value)(tree).clamp(1, tree)
     }
 
     fn build(
         &self,
         size: u32,
         wanted: Option<Nimber>,
+        limits: &Constraints,
         rng: &mut Rng,
         numbers: &mut Vec<u32>,
     ) -> Result<(), OutOfMemory> {
-        let mut builder = ForestBuilder::new(size, wanted, rng)?;
+        let mut builder = ForestBuilder::new(size, wanted, limits, rng)?;
         if self.is_mostly_isolated {
             builder.isolate_most_vertices();
         }

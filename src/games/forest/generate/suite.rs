@@ -1,115 +1,236 @@
 //! The test files that `gen --suite` writes for the forest game.
+//!
+//! They are planned for the statement's limits. Within lower ones each case is cut down to fit, and
+//! cases that no longer fit into one file go into several.
 
-use super::builder::{ForestBuilder, NextTree};
+use super::builder::ForestBuilder;
 use super::shapes::{ALL, ASSORTED, ForestShape, PATH, RANDOM};
 use super::tree::{TreeKind, TypicalValue};
-use crate::game::{Shape, Statement, SuiteTest};
+use crate::game::{Constraints, Generate, Shape, SuiteTest};
+use crate::games::bits::top_bit;
 use crate::games::forest::ForestGame;
-use crate::games::forest::statement::LARGEST_TREE;
+use crate::games::forest::statement::Maxima;
+use crate::support::memory::OutOfMemory;
 use crate::support::nimber::Nimber;
+use crate::support::rng::Rng;
 
-/// The highest bit that the value of a forest within the statement can have.
-const TOP_LEVEL: u32 = LARGEST_TREE.ilog2();
 /// The bits of the value are spread over this many files, as one file holds too few cases for all.
 const LEVEL_FILES: u32 = 4;
+/// A forest up to this size hides most mistakes, so limits that allow no other need many more.
+const TINY: u32 = 12;
+
+/// What a case is to be worth, where the limits allow that.
+#[derive(Clone, Copy)]
+enum Value {
+    Any,
+    Exact(u32),
+    /// Of each two such cases in a file, one is worth 0 and the other a power of two.
+    HalfWon,
+}
 
 /// How to build one case.
+#[derive(Clone)]
 struct CaseSpec {
+    shape: &'static ForestShape,
     size: u32,
-    /// The value, or `None` if any will do.
-    value: Option<Nimber>,
-    /// The kind and size of the trees that the forest starts with.
+    value: Value,
+    /// The kind and size of the trees that the forest starts with. The shape fills the rest of it.
     first_trees: Vec<(TreeKind, u32)>,
-    /// What fills the rest of it.
-    next_tree: NextTree,
 }
 
 impl CaseSpec {
-    fn new(shape: &ForestShape, size: u32, value: Option<u32>) -> Self {
-        Self { size, value: value.map(Nimber), first_trees: Vec::new(), next_tree: shape.next_tree }
+    fn new(shape: &'static ForestShape, size: u32, value: Value) -> Self {
+        Self { shape, size, value, first_trees: Vec::new() }
     }
 }
 
-pub fn tests() -> Vec<SuiteTest> {
-    let max_size = ForestGame.limits().max_size as u32;
-    let mut tests = vec![
-        half_won(&RANDOM, &[4, 6, 7]),
-        without_edges(vec![1]),
-        half_won(&ASSORTED, &[2, 2, 3, 3, 4, 4, 5, 5, 6, 6]),
-        half_won(&ASSORTED, &[16, 15, 14, 13, 12, 11, 10, 9, 8, 7]),
-        half_won(&RANDOM, &[20; 10]),
-        half_won(&ASSORTED, &[300, 40, 1000, 100, 30, 600, 2000, 70, 200, 50]),
-        without_edges(vec![max_size, max_size - 1]),
-    ];
-    // For each bit, a case that is worth just that bit, and a case of 0 in which that bit cancels.
-    for lowest_level in 0..LEVEL_FILES {
-        let mut cases = Vec::new();
-        for level in (lowest_level..=TOP_LEVEL).step_by(LEVEL_FILES as usize) {
-            let value = 1 << level;
-            // This is a little more than two trees with that bit need.
-            let size = 2 * value + value / 4 + 6;
-            cases.push(CaseSpec::new(&ASSORTED, size, Some(value)));
-            cases.push(CaseSpec::new(&PATH, size, Some(0)));
+/// The tests so far.
+struct Plan {
+    limits: Constraints,
+    max: Maxima,
+    tests: Vec<SuiteTest>,
+}
+
+pub fn samples(limits: &Constraints) -> Vec<SuiteTest> {
+    let mut plan = Plan::new(limits);
+    let case = |(size, value)| CaseSpec::new(&RANDOM, size, Value::Exact(value));
+    plan.add("A sample", [(3, 2), (5, 0), (8, 1)].map(case));
+    plan.tests
+}
+
+pub fn tests(limits: &Constraints) -> Vec<SuiteTest> {
+    let mut plan = Plan::new(limits);
+    let largest = plan.max.vertices;
+    plan.add("Tiny forests", half_won(&RANDOM, &[4, 6, 7]));
+    plan.add_without_edges("A single vertex", &[1]);
+    plan.add("Tiny forests that grow", half_won(&ASSORTED, &[2, 2, 3, 3, 4, 4, 5, 5, 6, 6]));
+    let falling = [16, 15, 14, 13, 12, 11, 10, 9, 8, 7];
+    plan.add("Small forests that shrink", half_won(&ASSORTED, &falling));
+    plan.add("Small forests of one size", half_won(&RANDOM, &[20; 10]));
+    let medium = [300, 40, 1000, 100, 30, 600, 2000, 70, 200, 50];
+    plan.add("Forests of mixed sizes", half_won(&ASSORTED, &medium));
+    plan.add_without_edges("The most vertices, and no edge", &[largest, largest - 1]);
+    if limits.is_lowered() {
+        plan.add_tiny_forests();
+    }
+    plan.add_levels();
+    plan.add_shapes();
+    plan.add_largest_trees();
+    if limits.is_lowered() {
+        plan.add_bounds();
+    }
+    plan.tests
+}
+
+fn half_won(shape: &'static ForestShape, sizes: &[u32]) -> Vec<CaseSpec> {
+    sizes.iter().map(|&size| CaseSpec::new(shape, size, Value::HalfWon)).collect()
+}
+
+impl Plan {
+    fn new(limits: &Constraints) -> Self {
+        Self { limits: *limits, max: Maxima::of(limits), tests: Vec::new() }
+    }
+
+    /// Files full of tiny forests, which take the place of the variety that larger ones have.
+    fn add_tiny_forests(&mut self) {
+        let Maxima { vertices, edges, cases, total_vertices, tree } = self.max;
+        let is_narrow = vertices.min(edges).min(tree) <= TINY;
+        for file in 0..if is_narrow { 24 } else { 4 } {
+            // What one case leaves behind shows only in a later one, so some files hold many.
+            let largest = (total_vertices / [1, 2, 3][file % 3]).clamp(2, vertices.min(TINY));
+            let case = |index: usize| {
+                let value =
+                    if (file + index).is_multiple_of(3) { Value::Any } else { Value::Exact(0) };
+                let size = largest - (index as u32 % 4).min(largest - 2);
+                CaseSpec::new([&RANDOM, &PATH, &ASSORTED][(file / 3 + index) % 3], size, value)
+            };
+            let files = self.fit((0..cases as usize).map(case));
+            files.into_iter().take(1).for_each(|file| self.add("Tiny forests, mostly lost", file));
         }
-        tests.push(from_specs(cases));
     }
-    // Sizes go both up and down, to catch programs that do not reset their state between cases.
-    let sizes = [10, 900, max_size, 70, 20, 3000, 60_000, 20_000, 10_000, 6000];
-    tests.extend(ALL.iter().map(|shape| half_won(shape, &sizes)));
-    tests.push(from_specs(vec![CaseSpec::new(&PATH, LARGEST_TREE, None)]));
-    // A tree of the maximum size, in a lost case and in a won one.
-    for kind in [TreeKind::Path, TreeKind::Binomial, TreeKind::Caterpillar, TreeKind::Star] {
-        let case = |value| CaseSpec {
-            first_trees: vec![(kind, LARGEST_TREE)],
-            ..CaseSpec::new(&PATH, max_size, Some(value))
-        };
-        // Only a tree that is worth its size is sure to have the top bit.
-        let has_top_bit = kind.typical_value() == TypicalValue::Equal;
-        tests.push(from_specs(vec![case(0), case(if has_top_bit { 1 << TOP_LEVEL } else { 1 })]));
-    }
-    // As many large trees as a file can hold. Their sizes differ, so that they are not copies.
-    for kind in [TreeKind::Path, TreeKind::Broom, TreeKind::Deep] {
-        let case = |difference| CaseSpec {
-            first_trees: vec![(kind, LARGEST_TREE), (kind, LARGEST_TREE - difference)],
-            ..CaseSpec::new(&PATH, max_size, None)
-        };
-        tests.push(from_specs(vec![case(1), case(2)]));
-    }
-    tests
-}
 
-/// A file of cases of these sizes that have no edges.
-fn without_edges(sizes: Vec<u32>) -> SuiteTest {
-    Box::new(move |_, numbers| {
-        numbers.extend(sizes.iter().flat_map(|&size| [size, 0]));
-        Ok(())
-    })
-}
-
-/// A file of cases of these sizes. Of each two, one is worth 0 and the other a power of two.
-fn half_won(shape: &'static ForestShape, sizes: &[u32]) -> SuiteTest {
-    let sizes = sizes.to_vec();
-    Box::new(move |rng, numbers| {
-        let mut is_won = false;
-        for (index, &size) in sizes.iter().enumerate() {
-            is_won = if index % 2 == 0 { rng.one_in(2) } else { !is_won };
-            let level = rng.between(0, shape.reach(size).ilog2());
-            let value = if is_won { 1 << level } else { 0 };
-            shape.build(size, Some(Nimber(value)), rng, numbers)?;
+    /// For each bit, a case that is worth just that bit, and a case of 0 in which that bit cancels.
+    fn add_levels(&mut self) {
+        for lowest in 0..LEVEL_FILES {
+            let levels = (lowest..=self.max.tree.ilog2()).step_by(LEVEL_FILES as usize);
+            let cases = levels.map(|level| 1 << level).flat_map(|value| {
+                // This is a little more than two trees with that bit need.
+                let size = 2 * value + value / 4 + 6;
+                [(&ASSORTED, value), (&PATH, 0)]
+                    .map(|(shape, value)| CaseSpec::new(shape, size, Value::Exact(value)))
+            });
+            self.add("Values of one bit, and zeros in which that bit cancels", cases);
         }
-        Ok(())
-    })
-}
+    }
 
-fn from_specs(cases: Vec<CaseSpec>) -> SuiteTest {
-    Box::new(move |rng, numbers| {
-        for case in &cases {
-            let mut builder = ForestBuilder::new(case.size, case.value, rng)?;
-            for &(kind, size) in &case.first_trees {
-                builder.add_tree(kind, size)?;
+    fn add_shapes(&mut self) {
+        let largest = self.max.vertices;
+        // Sizes go both up and down, to catch programs that do not reset their state between cases.
+        let sizes = [10, 900, largest, 70, 20, 3000, 60_000, 20_000, 10_000, 6000];
+        for &shape in ALL {
+            let mut cases = half_won(shape, &sizes);
+            if self.fit(cases.clone()).len() > 1 {
+                let values = [0, top_bit(shape.reach(largest, &self.limits))];
+                cases = values.map(|it| CaseSpec::new(shape, largest, Value::Exact(it))).into();
             }
-            builder.finish(case.next_tree, numbers)?;
+            self.add(&format!("The shape {}: {}", shape.name(), shape.about()), cases);
         }
-        Ok(())
-    })
+    }
+
+    fn add_largest_trees(&mut self) {
+        let Maxima { vertices, tree, .. } = self.max;
+        self.add("The longest path, alone", [CaseSpec::new(&PATH, tree, Value::Any)]);
+        for kind in [TreeKind::Path, TreeKind::Binomial, TreeKind::Caterpillar, TreeKind::Star] {
+            let case = |value| CaseSpec {
+                first_trees: vec![(kind, tree)],
+                ..CaseSpec::new(&PATH, vertices, Value::Exact(value))
+            };
+            // Only a tree that is worth its size is sure to have the top bit.
+            let has_top_bit = kind.typical_value() == TypicalValue::Equal;
+            let won = if has_top_bit { top_bit(tree) } else { 1 };
+            self.add(&format!("The largest tree, of the kind {kind:?}"), [case(0), case(won)]);
+        }
+        // Their sizes differ, so that they are not copies.
+        for kind in [TreeKind::Path, TreeKind::Broom, TreeKind::Deep] {
+            let case = |difference| CaseSpec {
+                first_trees: vec![(kind, tree), (kind, tree.saturating_sub(difference))],
+                ..CaseSpec::new(&PATH, vertices, Value::Any)
+            };
+            self.add(&format!("Large trees of the kind {kind:?}"), [case(1), case(2)]);
+        }
+    }
+
+    /// The bounds that the other tests are sure to reach only within the statement's own limits.
+    fn add_bounds(&mut self) {
+        let Maxima { vertices, cases, total_vertices, tree, .. } = self.max;
+        let first_trees = vec![(TreeKind::Deep, tree); vertices.div_ceil(tree) as usize];
+        let densest = CaseSpec { first_trees, ..CaseSpec::new(&PATH, vertices, Value::Any) };
+        self.add("The most edges", [densest]);
+        let share = |index| CaseSpec::new(&ASSORTED, (total_vertices + index) / cases, Value::Any);
+        self.add("The most cases, with the most vertices in all", (0..cases).map(share));
+    }
+
+    /// Adds files of cases of these sizes that have no edges.
+    fn add_without_edges(&mut self, about: &str, sizes: &[u32]) {
+        for file in self.fit(half_won(&PATH, sizes)) {
+            self.tests.push(SuiteTest::new(about, move |_, numbers| {
+                numbers.extend(file.iter().flat_map(|case| [case.size, 0]));
+                Ok(())
+            }));
+        }
+    }
+
+    fn add(&mut self, about: &str, cases: impl IntoIterator<Item = CaseSpec>) {
+        for file in self.fit(cases) {
+            let limits = self.limits;
+            let build = move |rng: &mut _, numbers: &mut _| build(&file, &limits, rng, numbers);
+            self.tests.push(SuiteTest::new(about, build));
+        }
+    }
+
+    /// Cuts the cases down to the limits, and divides them among as many files as they then need.
+    fn fit(&self, cases: impl IntoIterator<Item = CaseSpec>) -> Vec<Vec<CaseSpec>> {
+        let mut files: Vec<Vec<CaseSpec>> = Vec::new();
+        for mut case in cases {
+            case.size = case.size.min(self.max.vertices);
+            let has_room = |file: &&mut Vec<CaseSpec>| {
+                let total = file.iter().map(|it| it.size).sum::<u32>() + case.size;
+                file.len() < self.max.cases as usize && total <= self.max.total_vertices
+            };
+            match files.last_mut().filter(has_room) {
+                Some(file) => file.push(case),
+                None => files.push(vec![case]),
+            }
+        }
+        files
+    }
+}
+
+fn build(
+    cases: &[CaseSpec],
+    limits: &Constraints,
+    rng: &mut Rng,
+    numbers: &mut Vec<u32>,
+) -> Result<(), OutOfMemory> {
+    let mut is_won = false;
+    for (index, &CaseSpec { shape, size, value, ref first_trees }) in cases.iter().enumerate() {
+        let wanted = match value {
+            Value::Any => None,
+            Value::Exact(value) => Some(value),
+            Value::HalfWon => {
+                is_won = if index % 2 == 0 { rng.one_in(2) } else { !is_won };
+                let level = rng.between(0, shape.reach(size, limits).ilog2());
+                Some(u32::from(is_won) << level)
+            }
+        };
+        let wanted = wanted.filter(|it| ForestGame.values(size, limits).contains(it)).map(Nimber);
+        if first_trees.is_empty() {
+            shape.build(size, wanted, limits, rng, numbers)?;
+            continue;
+        }
+        let mut builder = ForestBuilder::new(size, wanted, limits, rng)?;
+        first_trees.iter().try_for_each(|&(kind, size)| builder.force_tree(kind, size))?;
+        builder.finish(shape.next_tree, numbers)?;
+    }
+    Ok(())
 }

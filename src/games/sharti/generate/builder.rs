@@ -22,10 +22,15 @@ pub struct BoardBuilder {
 
 impl BoardBuilder {
     /// Chooses an `n` and a `k` with which a board can be worth `wanted`. The side is in the given
-    /// range, unless the value needs a larger one.
+    /// range, unless the value needs a larger one, and `k` is at most `max_move`.
     ///
     /// Both are often at an extreme or next to a power of two, as that is where programs go wrong.
-    pub fn random([min_side, max_side]: [u32; 2], wanted: Option<Nimber>, rng: &mut Rng) -> Self {
+    pub fn random(
+        [min_side, max_side]: [u32; 2],
+        max_move: u32,
+        wanted: Option<Nimber>,
+        rng: &mut Rng,
+    ) -> Self {
         // Some cell must be worth the value's top bit, which takes a `k` and an `n` that large.
         let min_move = top_bit(wanted.map_or(1, |value| value.0));
         // Reserving a line takes a second one for the other rectangles.
@@ -37,14 +42,15 @@ impl BoardBuilder {
             1 => near(top_bit(rng.magnitude(min_side, max_side)), rng).clamp(min_side, max_side),
             _ => max_side,
         };
+        let max_move = max_move.min(side);
         let longest_move = match rng.below(8) {
             0 => min_move,
             1 => near(min_move, rng),
-            2 | 3 => side,
-            4 => rng.magnitude(min_move, side),
-            _ => near(top_bit(rng.magnitude(min_move, side)), rng),
+            2 | 3 => max_move,
+            4 => rng.magnitude(min_move, max_move),
+            _ => near(top_bit(rng.magnitude(min_move, max_move)), rng),
         };
-        Self { side, longest_move: longest_move.clamp(min_move, side) }
+        Self { side, longest_move: longest_move.clamp(min_move, max_move) }
     }
 
     /// Appends a case of `size` rectangles to `numbers`. If a value is wanted, the side must be at

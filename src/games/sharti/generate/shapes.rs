@@ -5,9 +5,9 @@ use super::rectangles::{
     DrawRectangles, borders, cells, crowded, diagonal, duplicates, nested, powers, random, sliding,
     sparse, strips, tiles,
 };
-use crate::game::Shape;
+use crate::game::{Constraints, Shape};
 use crate::games::bits::fill_low_bits;
-use crate::games::sharti::statement::LARGEST_SIDE;
+use crate::games::sharti::statement::{LARGEST_SIDE, Maxima};
 use crate::support::memory::OutOfMemory;
 use crate::support::nimber::Nimber;
 use crate::support::rng::Rng;
@@ -42,18 +42,23 @@ impl Shape for BoardShape {
         self.about
     }
 
-    fn reach(&self, size: u32) -> u32 {
-        fill_low_bits(self.max_side(size))
+    fn reach(&self, size: u32, limits: &Constraints) -> u32 {
+        fill_low_bits(self.max_side(size).min(Maxima::of(limits).longest_move))
     }
 
     fn build(
         &self,
         size: u32,
         wanted: Option<Nimber>,
+        limits: &Constraints,
         rng: &mut Rng,
         numbers: &mut Vec<u32>,
     ) -> Result<(), OutOfMemory> {
-        let builder = BoardBuilder::random((self.side_range)(size), wanted, rng);
+        let max = Maxima::of(limits);
+        // A board of one cell has only one value, and no room to set it in.
+        let wanted = wanted.filter(|_| max.side > 1);
+        let sides = (self.side_range)(size).map(|side| side.min(max.side));
+        let builder = BoardBuilder::random(sides, max.longest_move, wanted, rng);
         builder.build(self.draw, size, wanted, rng, numbers)
     }
 }

@@ -84,7 +84,7 @@ fn record(test: &VerifiedTest) -> Value {
 }
 
 fn audit_record(audit: &Audit) -> Value {
-    let Audit { game, tests, wins, constant_passes, duplicates, unreached } = audit;
+    let Audit { game, tests, wins, constant_passes, duplicates, unreached, .. } = audit;
     let by_player =
         |counts: &[u64; 2]| Value::from_iter(game.spec().players.into_iter().zip(*counts));
     let names = |set: &Vec<grundy::Name>| Value::from_iter(set.iter().map(grundy::Name::to_text));

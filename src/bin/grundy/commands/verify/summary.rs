@@ -46,7 +46,7 @@ impl Display for Summary<'_> {
 }
 
 fn write_audit(f: &mut fmt::Formatter<'_>, audit: &Audit) -> fmt::Result {
-    let Audit { game, tests, wins, constant_passes, duplicates, unreached } = audit;
+    let Audit { game, tests, wins, constant_passes, duplicates, limits, unreached } = audit;
     let (spec, tests) = (game.spec(), Counted(*tests, "test"));
     let ([first, second], cases) = (spec.players, Counted(wins[0] + wins[1], "case"));
     writeln!(f, "{}: {first} wins {} and {second} {} of {cases}", spec.name, wins[0], wins[1])?;
@@ -66,6 +66,7 @@ fn write_audit(f: &mut fmt::Formatter<'_>, audit: &Audit) -> fmt::Result {
         writeln!(f, "  and {} of duplicate tests", Counted(more as u64, "more set"))?;
     }
     match unreached.is_empty() {
+        true if limits.is_lowered() => writeln!(f, "  every bound within the limits is reached"),
         true => writeln!(f, "  every bound of the statement is reached"),
         false => writeln!(f, "  no test reaches: {}", unreached.join(", ")),
     }
