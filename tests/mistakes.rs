@@ -129,3 +129,55 @@ fn a_right_program_that_is_slow_to_start_passes() {
     let folder = tempfile::tempdir().unwrap();
     run_on(folder.path(), "stress forest --seed 1 --runs 36", &[&source("forest.py")]).expect(0);
 }
+
+/// Holds the suite of each group to the mistakes that can show within its limits. A group has those
+/// of its own row, and those of the rows that it names.
+fn fail_their_groups(game: &str, groups: &[(&str, &[usize], &str)]) {
+    for (seed, &(limits, narrower, own)) in groups.iter().enumerate() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = format!("gen {game} --seed {seed} --suite . --group 100:{limits}");
+        common::run(folder.path(), &write).expect(0);
+        run_on(folder.path(), "judge .", &[solution(game)]).expect(0);
+        let mistakes = narrower.iter().map(|&row| groups[row].2).chain([own]);
+        for mistake in mistakes.flat_map(str::split_whitespace) {
+            let limit = if mistake == "quadratic-time" { "--time-limit 400ms" } else { "" };
+            let flags = format!("judge . --fail-fast {limit}");
+            let judged = run_on(folder.path(), &flags, &[solution(game), mistake]);
+            assert_eq!(judged.status, Some(1), "{mistake} within {limits}: {judged:?}");
+        }
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn each_mistake_fails_each_group_of_forests_in_which_it_can_show() {
+    fail_their_groups("forest", &[
+        ("n=2,m=0,cases=1", &[], "last-vertex-skipped lone-vertices-skipped"),
+        ("n=9,m=0", &[0], "total-not-reset cleared-up-to-m"),
+        ("n=4,cases=1", &[0], "hackenbush-formula edges-point-down"),
+        ("n=5,cases=1", &[0, 2], "root-is-largest root-is-first-mentioned smaller-label-is-parent"),
+        ("n=7,m=4,cases=1", &[0, 2, 3], "largest-set-kept"),
+        ("sum-n=20", &[0, 1, 2, 3, 4], ""),
+        ("n=256", &[0, 1, 2, 3, 4], "one-byte-values"),
+        ("n=20001,cases=1,tree=100", &[0, 2, 3, 4], "guess-when-large"),
+        ("n=50005,cases=2", &[0, 1, 2, 3, 4, 6, 7], "arrays-for-one-tree arcs-not-doubled top-level-missing quadratic-time"),
+        ("m=0", &[0, 1, 7], "arrays-for-one-tree arrays-one-short"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn each_mistake_fails_each_group_of_boards_in_which_it_can_show() {
+    fail_their_groups("sharti", &[
+        ("n=2,m=1,k=1", &[], "first-row-skipped k-ignored"),
+        ("n=2,m=2,k=1", &[0], "overlap-counted-twice cover-is-a-flag"),
+        ("n=2,m=1", &[0], "k-exclusive"),
+        ("n=4,m=1,k=3", &[0, 2], "k-rounded-up"),
+        ("n=4,m=256", &[0, 1, 2, 3], "one-byte-counters"),
+        ("n=65536,m=2", &[0, 1, 2, 3], "two-byte-masks"),
+        ("m=1,k=1e7", &[0, 2, 3, 5], "k-through-a-float"),
+        ("n=536870912,m=3", &[0, 1, 2, 3, 5, 6], "top-level-missing"),
+        ("n=100,m=25003", &[0, 1, 2, 3, 4], "guess-when-large events-not-doubled"),
+        ("k=1", &[0, 1, 4, 8], "quadratic-time"),
+    ]);
+}

@@ -8,7 +8,7 @@ use super::suite::SuiteError;
 use super::zip::{Deflated, ZipWriter};
 use crate::input::{Bytes, Name};
 use crate::output::{FolderOutput, Kind, Output, Outputs};
-use crate::testset::{NewTest, SetWriter, SideFile, write_json_line};
+use crate::testset::{NewTest, SUBTASK_LIMITS, SetWriter, SideFile, write_json_line};
 
 /// Where a suite goes.
 #[derive(Clone, Copy, Debug)]
@@ -159,13 +159,16 @@ impl SuiteOutput {
     }
 }
 
-/// Looks for the tests of an earlier and longer suite. They may break this one's limits, so they
-/// are refused where a judge would run them.
+/// Looks for what an earlier suite has left. Its limits would be taken for this one's, and its tests
+/// may break this one's limits, so they are refused where a judge would run them.
 fn check_leftovers(
     folder: &FolderOutput,
     searched: Option<&str>,
     notes: &mut Vec<String>,
 ) -> Result<(), SuiteError> {
+    if let Some(limits) = folder.find_other("", 1, |path| path.ends_with(SUBTASK_LIMITS)) {
+        return Err(SuiteError::Leftover(Name::from(&*limits)));
+    }
     let is_numbered_input = |path: &Path| {
         let stem = path.file_name().and_then(OsStr::to_str).and_then(|it| it.strip_suffix(".in"));
         stem.is_some_and(|it| it.parse::<u64>().is_ok())

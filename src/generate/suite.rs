@@ -34,8 +34,10 @@ pub enum SuiteError {
     /// Its layout or its container has no place for something that it needs.
     #[error("{0}")]
     Unsuited(String),
-    /// Its folder holds a test that is named like its own, and is not among them.
-    #[error("{0} is not of this suite, and a judge would run it; remove the old tests first")]
+    /// Its folder holds a file that is named like its own, and is not among them.
+    #[error(
+        "{0} is not of this suite, and would be taken for part of it; remove the old files first"
+    )]
     Leftover(Name),
     /// A program could not be built, or the work was interrupted.
     #[cfg(unix)]

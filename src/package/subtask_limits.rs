@@ -8,9 +8,7 @@ use super::description::NewSubtask;
 use super::folder::Folder;
 use super::{Package, PackageError};
 use crate::game::UpperBounds;
-use crate::testset::SideFile;
-
-const FILE: &str = "subtask-limits.yaml";
+use crate::testset::{SUBTASK_LIMITS as FILE, SideFile};
 
 /// Gives each test the limits of the groups that it is in.
 pub fn read(folder: &Folder, package: &mut Package) -> Result<(), PackageError> {

@@ -52,7 +52,9 @@ pub use shard::Shard;
 pub use start::Start;
 pub use test_file::TestFile;
 pub use words::Role;
-pub use writer::{FlatWriter, NewTest, SetWriter, SideFile, TestNames, number_width};
+pub use writer::{
+    FlatWriter, NewTest, SUBTASK_LIMITS, SetWriter, SideFile, TestNames, number_width,
+};
 
 use crate::error::as_unreadable;
 use crate::game::Game;

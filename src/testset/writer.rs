@@ -1,5 +1,8 @@
 //! Names the files of a set of tests that is being written.
 
+/// The file that gives each subtask's limits, in the layouts that have no place for them.
+pub const SUBTASK_LIMITS: &str = "subtask-limits.yaml";
+
 /// A test that is about to be written.
 #[derive(Clone, Copy, Debug)]
 pub struct NewTest<'a> {

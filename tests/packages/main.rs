@@ -13,11 +13,13 @@ mod programs;
 mod commands;
 mod finding;
 mod games;
+mod generated;
 mod hydro;
 mod kattis;
 mod polygon;
 mod sources;
 mod uoj;
+mod writing;
 
 use std::convert::Infallible;
 use std::fmt::Debug;

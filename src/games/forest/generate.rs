@@ -1,6 +1,7 @@
 //! Forests of a chosen shape and value.
 
 mod builder;
+mod exhaustive;
 mod shapes;
 mod suite;
 mod tree;

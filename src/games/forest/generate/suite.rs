@@ -3,9 +3,13 @@
 //! They are planned for the statement's limits. Within lower ones each case is cut down to fit, and
 //! cases that no longer fit into one file go into several.
 
+use std::iter;
+
 use super::builder::ForestBuilder;
+use super::exhaustive::{all_forests, tree_sizes};
 use super::shapes::{ALL, ASSORTED, ForestShape, PATH, RANDOM};
 use super::tree::{TreeKind, TypicalValue};
+use super::unlabelled::UnlabelledForest;
 use crate::game::{Constraints, Generate, Shape, SuiteTest};
 use crate::games::bits::top_bit;
 use crate::games::forest::ForestGame;
@@ -18,6 +22,8 @@ use crate::support::rng::Rng;
 const LEVEL_FILES: u32 = 4;
 /// A forest up to this size hides most mistakes, so limits that allow no other need many more.
 const TINY: u32 = 12;
+/// Limits that allow little beyond this size get every forest up to it.
+const EXHAUSTIVE: u32 = 7;
 
 /// What a case is to be worth, where the limits allow that.
 #[derive(Clone, Copy)]
@@ -36,11 +42,13 @@ struct CaseSpec {
     value: Value,
     /// The kind and size of the trees that the forest starts with. The shape fills the rest of it.
     first_trees: Vec<(TreeKind, u32)>,
+    /// The depths of its vertices in preorder, if only its labels are left to chance.
+    depths: Option<Vec<u32>>,
 }
 
 impl CaseSpec {
     fn new(shape: &'static ForestShape, size: u32, value: Value) -> Self {
-        Self { shape, size, value, first_trees: Vec::new() }
+        Self { shape, size, value, first_trees: Vec::new(), depths: None }
     }
 }
 
@@ -72,6 +80,7 @@ pub fn tests(limits: &Constraints) -> Vec<SuiteTest> {
     plan.add_without_edges("The most vertices, and no edge", &[largest, largest - 1]);
     if limits.is_lowered() {
         plan.add_tiny_forests();
+        plan.add_every_forest();
     }
     plan.add_levels();
     plan.add_shapes();
@@ -107,6 +116,31 @@ impl Plan {
             let files = self.fit((0..cases as usize).map(case));
             files.into_iter().take(1).for_each(|file| self.add("Tiny forests, mostly lost", file));
         }
+    }
+
+    /// Within very low limits, a mistake may show on only one forest.
+    fn add_every_forest(&mut self) {
+        let Maxima { vertices, edges, tree, .. } = self.max;
+        if vertices > EXHAUSTIVE + 2 && edges >= EXHAUSTIVE {
+            return;
+        }
+        let is_wanted = |depths: &Vec<u32>| {
+            let sizes = tree_sizes(depths);
+            // Two vertices without edges only cancel.
+            sizes.clone().filter(|&size| size == 1).count() <= 1
+                && sizes.clone().all(|size| size <= tree)
+                && sizes.map(|size| size - 1).sum::<u32>() <= edges
+        };
+        let forests = (1..=vertices.min(EXHAUSTIVE)).rev().flat_map(all_forests).filter(is_wanted);
+        let case = |depths: Vec<u32>| CaseSpec {
+            size: depths.len() as u32,
+            depths: Some(depths),
+            ..CaseSpec::new(&PATH, 0, Value::Any)
+        };
+        // Where there are few, each comes several times, since a mistake may also need certain labels.
+        let copies = if vertices <= 5 || edges <= 3 { 4 } else { 1 };
+        let cases = forests.flat_map(|depths| iter::repeat_n(depths, copies)).map(case);
+        self.add("Every tiny forest in turn", cases);
     }
 
     /// For each bit, a case that is worth just that bit, and a case of 0 in which that bit cancels.
@@ -213,7 +247,13 @@ fn build(
     numbers: &mut Vec<u32>,
 ) -> Result<(), OutOfMemory> {
     let mut is_won = false;
-    for (index, &CaseSpec { shape, size, value, ref first_trees }) in cases.iter().enumerate() {
+    for (index, &CaseSpec { shape, size, value, ref first_trees, ref depths }) in
+        cases.iter().enumerate()
+    {
+        if let Some(depths) = depths {
+            UnlabelledForest::from_depths(depths).write_shuffled(rng, numbers)?;
+            continue;
+        }
         let wanted = match value {
             Value::Any => None,
             Value::Exact(value) => Some(value),

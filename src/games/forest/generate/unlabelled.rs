@@ -21,6 +21,14 @@ pub struct UnlabelledForest {
 }
 
 impl UnlabelledForest {
+    /// The forest whose vertices have these depths, in preorder.
+    pub fn from_depths(depths: &[u32]) -> Self {
+        let parent = |at: usize| depths[..at].iter().rposition(|&it| it < depths[at]).unwrap_or(at);
+        let parents: Vec<_> = (0..depths.len()).map(|at| parent(at) as u32).collect();
+        let roots = (0..).zip(depths).filter(|(_, depth)| **depth == 0).map(|it| it.0).collect();
+        Self { parents, roots, ..Self::default() }
+    }
+
     /// Empties the forest, and makes room for `size` vertices.
     pub fn reset(&mut self, size: u32) -> Result<(), OutOfMemory> {
         self.parents.clear();
