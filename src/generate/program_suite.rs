@@ -157,7 +157,7 @@ fn make(
     let test = answered_test(problem, generator, index).map_err(|source| SuiteError::Test {
         number: index + 1,
         command: command.clone(),
-        source,
+        source: Box::new(source),
     })?;
     Ok(MadeTest {
         group: Some(0),

@@ -51,7 +51,7 @@ pub enum SuiteError {
         /// The command that prints its input.
         command: String,
         /// What is wrong.
-        source: InputError,
+        source: Box<InputError>,
     },
     /// A file could not be opened or put in place, or must not be.
     #[error(transparent)]
