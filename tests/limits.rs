@@ -140,6 +140,22 @@ fn a_test_of_no_game_never_passes_for_one_within_the_limits() {
     run(folder.path(), "verify . --game none --limit n=5").expect(2);
 }
 
+#[cfg(unix)]
+#[test]
+fn no_other_part_takes_the_place_of_the_limits() {
+    let folder = programs::folder_of(&[("1.in", "1\n3 0\n")]);
+    for parts in ["--validator true", "--reference cat", "--validator true --reference cat"] {
+        let verify = |limit| {
+            run(
+                folder.path(),
+                &format!("verify --inputs-only --game forest . {parts} --limit {limit}"),
+            )
+        };
+        verify("n=3").expect(0);
+        assert!(verify("n=2").expect(1).contains("the limits allow at most 2"), "{parts}");
+    }
+}
+
 #[test]
 fn what_gen_writes_within_limits_verifies_within_them() {
     for (game, limits) in [("forest", "n=50,m=20,tree=7,sum-n=70"), ("sharti", "n=8,m=3,k=2")] {
@@ -174,6 +190,10 @@ fn limits_that_cannot_be_met_get_a_clear_message() {
         ("gen forest --limit cases=2 --cases 3", "3 cases, but the limits allow at most 2"),
         ("gen forest --limit sum-n=9 --cases 2 --size 5", "the limits allow at most 9 in all"),
         ("gen sharti --limit k=3 --grundy 4", "cannot be worth 4: it reaches 0 to 3"),
+        #[cfg(unix)]
+        ("stress sharti --limit n=1", "the limits n=1 allow no lost case"),
+        #[cfg(unix)]
+        ("stress forest --limit cases=2 --pack 3", "--pack cannot go with a limit"),
         ("verify . --limit q=1", "in forest, there is no limit \"q\""),
     ] {
         let refusal = run(folder.path(), args);
@@ -185,4 +205,37 @@ fn limits_that_cannot_be_met_get_a_clear_message() {
         run(folder.path(), "gen sharti --limit n=1,m=1 --outcome first").expect(0),
         "1 1 1\n1 1 1 1\n"
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_brute_force_passes_within_its_limits_and_every_bound_is_reached() {
+    let (folder, brute_force) = (tempdir().unwrap(), programs::compile("c++", "brute.cpp", &[]));
+    for (game, limits) in [("forest", "n=9,tree=5"), ("sharti", "n=12,m=5,k=7")] {
+        let flags = format!("stress {game} --seed 1 --runs 250 --limit {limits}");
+        let report = programs::run_on(folder.path(), &flags, &[&brute_force, game]).expect(0);
+        assert!(report.contains("every bound within the limits reached"), "{report}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn shrinking_stays_within_the_limits_whatever_the_validator() {
+    let folder = tempdir().unwrap();
+    for (game, limits, program) in [
+        ("forest", "n=30,tree=3", vec![programs::solution("forest"), "root-is-largest"]),
+        ("sharti", "n=40,m=1,k=1", vec![programs::solution("sharti"), "k-ignored"]),
+        ("sharti", "n=40,m=1,k=6", vec![programs::solution("sharti"), "k-rounded-up"]),
+    ] {
+        for parts in ["", "--validator true"] {
+            let flags = format!(
+                "stress {game} --seed 1 --shrink-time 60s --format jsonl --limit {limits} {parts}"
+            );
+            let found =
+                programs::records(&programs::run_on(folder.path(), &flags, &program).expect(1));
+            let input = found[0]["input"].as_str().unwrap();
+            run(folder.path(), &format!("verify --strict --limit {limits} {input}")).expect(0);
+            assert!(programs::numbers(folder.path().join(input)).len() <= 12, "{game} {limits}");
+        }
+    }
 }

@@ -131,7 +131,8 @@ fn verify_uses_the_validator_the_reference_and_the_checker() {
     let (_folder, index) = tests();
     let statuses = |problem: &Problem| {
         let workers = &Workers::all_cores();
-        let verifier = TestVerifier { checks_answers: true, is_strict: false, workers };
+        let verifier =
+            TestVerifier { checks_answers: true, is_strict: false, needs_game: false, workers };
         let tasks = Tasks::loose(&index, Setup::Reference(Arc::new(problem.clone())));
         let mut statuses = Vec::new();
         let end = verifier.run(&tasks, &mut Audits::default(), |checked| {

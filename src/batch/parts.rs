@@ -187,7 +187,11 @@ impl<'a> Builder<'a> {
         let checker = self.checker(overrides.checker.as_ref().unwrap_or(checker))?;
         let validators =
             if overrides.validators.is_empty() { validators } else { &overrides.validators };
-        let validator = self.validator(validators)?;
+        let mut validator = self.validator(validators)?;
+        // Another validator takes the place of a game's rules, but not of the user's limits.
+        if overrides.is_game_named() && !overrides.bounds.is_empty() {
+            validator = validator.map(|it| Arc::new(AllOf(vec![self.games.clone(), it])) as _);
+        }
         let complete = |problem: Problem| {
             let problem = problem.with_checker(checker.clone());
             Arc::new(match &validator {

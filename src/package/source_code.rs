@@ -66,7 +66,7 @@ impl SourceCode {
     ///
     /// # Errors
     ///
-    /// If it is neither, or cannot be read.
+    /// If it is neither, cannot be read, or includes a file from outside its folder.
     pub fn read(path: &Path) -> Result<Self, String> {
         let fault = |reason: &dyn ToString| format!("{}: {}", Name::from(path), reason.to_string());
         Program::check_sources(path).map_err(|_| format!("{} is no source", Name::from(path)))?;
@@ -87,8 +87,14 @@ impl SourceCode {
             if files.iter().all(|known| known.name != name) {
                 let text = fs::read(root.join(&file)).map_err(|it| fault(&it))?;
                 let beside = |header| file.with_file_name(header).components().collect::<PathBuf>();
-                let headers = included_names(&text).map(beside);
-                waiting.extend(headers.filter(|it| is_plain(it) && root.join(it).is_file()));
+                for header in included_names(&text).map(beside).filter(|it| root.join(it).is_file())
+                {
+                    if !is_plain(&header) {
+                        let header = Name::from(&*header);
+                        return Err(fault(&format!("it includes {header}; put that beside it")));
+                    }
+                    waiting.push(header);
+                }
                 files.push(SideFile::new(name, text));
             }
         }

@@ -252,9 +252,7 @@ impl Verifier<'_> {
     ) -> Result<(), E> {
         let (checks_answers, is_strict) = (self.checks_answers, self.overrides.is_strict);
         // A named game stays the validator even if another program is the reference.
-        let is_game_validator =
-            self.overrides.is_game_named() && self.overrides.validators.is_empty();
-        let needs_game = !self.overrides.bounds.is_empty() && !is_game_validator;
+        let needs_game = !self.overrides.bounds.is_empty() && !self.overrides.is_game_named();
         let verifier = TestVerifier {
             checks_answers,
             is_strict,

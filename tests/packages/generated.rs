@@ -27,6 +27,7 @@ const PARTS: &[(&str, &str)] = &[
         "parts/check.cpp",
         "#include <fstream>\nint main(int, char **a) { int n, x, y; std::ifstream(a[1]) >> n; return !(std::ifstream(a[2]) >> x >> y) || x + y != n; }\n",
     ),
+    ("parts/deep/check.cpp", "#include \"../check.cpp\"\n"),
     ("valid.py", "assert int(input()) < 1000\n"),
     (
         "check.py",
@@ -148,6 +149,10 @@ fn a_part_that_fails_is_named_and_nothing_is_written() {
         (format!("{GENERATE} --checker false"), "the checker refuses the reference's answer"),
         (format!("{GENERATE} --checker exact --layout hydro"), "cannot have this checker"),
         (format!("{GENERATE} --checker check.py --layout uoj"), "check.py is not one file of C++"),
+        (
+            format!("{GENERATE} --checker parts/deep/check.cpp --layout kattis"),
+            "it includes ../check.cpp",
+        ),
         (format!("{GENERATE} --limit n=5"), "only for the built-in games"),
         (format!("{GENERATE} --group 100"), "cannot be used with"),
         ("gen --generator gen.c --reference false".into(), "the reference false failed"),

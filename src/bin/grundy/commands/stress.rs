@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
-use grundy::game::Game;
+use grundy::game::{Constraints, Game};
 use grundy::internal::MIXED;
 use grundy::internal::batch::{Batch, Overrides, TestLimits};
 use grundy::internal::judge::Entrant;
@@ -23,7 +23,7 @@ use grundy::internal::process::Options;
 use grundy::internal::stress::{Budget, Given, Saved, StressTest, build_problem};
 use grundy::{Name, TestSet, games};
 
-use crate::options::{Format, GameArg, JobsArg, TestSetArgs};
+use crate::options::{Format, GameArg, JobsArg, LimitArg, TestSetArgs};
 use crate::part_args::{CheckerArg, GeneratorArgs, ReferenceArg, ValidatorArgs};
 use crate::program_args::{ProgramArgs, entrants_in, with_advice};
 use crate::status::{self, Outcome};
@@ -35,6 +35,7 @@ const MAX_PACKED: i64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy stress forest solution.cpp
+  grundy stress sharti --limit n=8,m=4 brute.cpp
   grundy stress sharti --time 1m -- java -cp build Main
   grundy stress --generator gen.py --reference brute.cpp --validator check.cpp solution.cpp
   grundy stress --from tests/17.in --reference brute.cpp --validator check.cpp solution.cpp
@@ -83,6 +84,9 @@ pub struct Args {
 
     #[command(flatten)]
     inputs: GameInputArgs,
+
+    #[command(flatten)]
+    limit: LimitArg,
 
     /// How long to shrink each failing input
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = humantime::parse_duration)]
@@ -170,8 +174,12 @@ impl Args {
                 );
             }
         };
+        let bounds = self.limit.bounds();
+        ensure!(bounds.is_empty() || games.len() == 1, "--limit needs the name of a built-in game");
+        self.limit.check(&games)?;
         Ok(Overrides {
             is_strict: true,
+            bounds,
             whole_files: self.whole_files || self.inputs.pack.is_some(),
             reference: self.reference.command(),
             checker: self.checker.spec(),
@@ -277,12 +285,24 @@ impl Args {
     }
 
     fn schedule(&self, game: &'static dyn Game, space: SearchSpace) -> anyhow::Result<Schedule> {
-        let schedule = Schedule::new(game, space)?;
+        let limits = self.limits(game);
+        ensure!(
+            space.pack.is_none() || limits.lowered_file_bounds() == [None; 2],
+            "--pack cannot go with a limit on the cases of a file, or on their total size"
+        );
+        let schedule = Schedule::within(game, limits, space)?;
         if self.inputs.size.is_some_and(|size| size.get() > schedule.largest()) {
             let largest = schedule.largest();
-            status::print_note(format_args!("note: the statement allows no size above {largest}"));
+            let whose =
+                if limits.is_lowered() { "the limits allow" } else { "the statement allows" };
+            status::print_note(format_args!("note: {whose} no size above {largest}"));
         }
         Ok(schedule)
+    }
+
+    /// The limits of the game that has been named.
+    fn limits(&self, game: &dyn Game) -> Constraints {
+        Constraints::new(game, &self.limit.bounds()).expect("the bounds were checked")
     }
 }
 

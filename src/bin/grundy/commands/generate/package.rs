@@ -106,7 +106,7 @@ impl PackageArgs {
         Overrides {
             is_strict: true,
             reference: self.reference.command(),
-            checker: self.checker.checker.clone(),
+            checker: self.checker.spec(),
             validators: self.validators.specs(),
             ..Overrides::new(game.as_slice())
         }

@@ -24,8 +24,9 @@ impl Report<'_> {
         }
         record["verdict"] = self.verdict().to_string().into();
         record["interrupted"] = process::is_interrupted().into();
-        let unreached =
-            self.generating_game().map(|it| it.limits().unreached(self.tally.coverage.reached));
+        let unreached = self
+            .generating_game()
+            .map(|it| self.session.args.limits(it).unreached(self.tally.coverage.reached));
         record["unreached"] = unreached.unwrap_or_default().into();
         match self.entrant {
             None => record["searched"] = self.tally.searched.into(),

@@ -66,10 +66,13 @@ impl Report<'_> {
         let Some(game) = self.generating_game() else { return Ok(()) };
         let GameInputArgs { size, pack, shape } = &self.session.args.inputs;
         let (limits, Tally { coverage: Coverage { largest, reached, .. }, searched, .. }) =
-            (game.limits(), self.tally);
-        write!(text, "sizes up to {} = {largest}", limits.size.name)?;
+            (self.session.args.limits(game), self.tally);
+        write!(text, "sizes up to {} = {largest}", game.limits().size.name)?;
         let is_narrowed = size.is_some() || pack.is_some() || shape != MIXED;
         match limits.unreached(reached).join(", ") {
+            missed if missed.is_empty() && limits.is_lowered() => {
+                writeln!(text, "; every bound within the limits reached")?;
+            }
             missed if missed.is_empty() => {
                 writeln!(text, "; every bound of the statement reached")?;
             }
