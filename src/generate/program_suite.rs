@@ -12,7 +12,7 @@ use super::layout::{Layout, Packaging};
 use super::suite::{GameSuite, SuiteError};
 use crate::batch::Overrides;
 use crate::error::InputError;
-use crate::input::{Name, Source};
+use crate::input::Name;
 use crate::output::{Kind, Outputs};
 use crate::package::{Description, SourceCode};
 use crate::problem::{CommandLine, Generator, Problem, ProgramGenerators, Test, ValidatorSpec};
@@ -174,14 +174,7 @@ fn answered_test(
     index: u64,
 ) -> Result<Test, InputError> {
     let (input, _) = generator.generate(index, &|| false)?;
-    // A game's own validator holds even where the user gives more.
-    let validators = problem.own_validator().into_iter().chain(problem.games().map(|it| it as _));
-    for validator in validators {
-        if let Some(objection) = validator.validate(&input)?.into_iter().next() {
-            return Err(InputError::invalid(objection));
-        }
-    }
-    let test = problem.reference().solve(Source::Bytes(input))?;
+    let test = problem.legal_test(input, &|| false)?;
     let comparison = problem.checker().check(&test.input, &test.answer, &test.answer)?;
     match comparison.mismatches.into_iter().next() {
         None => Ok(test),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::input::Name;
+use crate::testset::SUBTASK_LIMITS;
 
 /// A fault in one of a package's files.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -15,6 +16,11 @@ pub struct PackageError {
 }
 
 impl PackageError {
+    /// Whether it is in the limits of subtasks, which even a built-in game cannot do without.
+    pub(crate) fn is_in_subtask_limits(&self) -> bool {
+        self.file.as_path().ends_with(SUBTASK_LIMITS)
+    }
+
     /// The same fault, on a line that is counted from 1.
     pub(super) fn at_line(self, line: u64) -> Self {
         Self { line: Some(line), ..self }

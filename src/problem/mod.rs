@@ -57,6 +57,9 @@ pub use subject::{Counterexample, Failure, RunLimits, Subject};
 #[cfg(unix)]
 pub use trials::{Shrinker, Timing, Trials};
 
+use crate::error::InputError;
+use crate::input::Bytes;
+use crate::support::workers::IsUnwanted;
 use games::GameParts;
 
 /// The parts of a problem. Only the reference is required.
@@ -154,6 +157,28 @@ impl Problem {
     /// Its validator, if it has one.
     pub fn validator(&self) -> Option<&dyn Validator> {
         self.own_validator().or(self.games().map(|games| games as _))
+    }
+
+    /// Validates and solves a new input.
+    ///
+    /// # Errors
+    ///
+    /// If it is illegal, a part fails on it, or it becomes unwanted.
+    pub fn legal_test(
+        &self,
+        input: Bytes<'static>,
+        is_unwanted: IsUnwanted<'_>,
+    ) -> Result<Test, InputError> {
+        let validate = |validator: Option<&dyn Validator>, input: &Bytes<'static>| {
+            let objections =
+                validator.map(|it| it.validate_unless(input, is_unwanted)).transpose()?;
+            objections.into_iter().flatten().next().map(InputError::invalid).map_or(Ok(()), Err)
+        };
+        validate(self.own_validator(), &input)?;
+        let test = self.reference.solve_unless(input, is_unwanted)?;
+        // The engine takes any input safely, and has now given it the statement's layout.
+        validate(self.games().map(|games| games as _), &test.input)?;
+        Ok(test)
     }
 
     /// Its validator, unless that is its games'.

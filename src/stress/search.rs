@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::StressTest;
-use crate::error::InputError;
 use crate::input::Bytes;
-use crate::problem::{Counterexample, Coverage, Error, Generator, Subject, Test};
+use crate::problem::{Counterexample, Coverage, Error, Generator, Subject};
 use crate::support::workers::IsUnwanted;
 
 /// When a search ends although some subject has not failed: at the first of these. With neither, it
@@ -115,8 +114,11 @@ impl StressTest<'_> {
         let generated = generator.generate(launch, is_unwanted);
         let (input, coverage) = generated.map_err(|error| halt(error.into(), None))?;
         let halt = |error| halt(error, Some(input.clone()));
-        let test =
-            self.legal_test(input.clone(), is_unwanted).map_err(|error| halt(error.into()))?;
+        let test = match self.validates {
+            true => self.problem.legal_test(input.clone(), is_unwanted),
+            false => self.problem.reference().solve_unless(input.clone(), is_unwanted),
+        };
+        let test = test.map_err(|error| halt(error.into()))?;
         let mut done = Launch { coverage, searched: 0, failures: Vec::new() };
         for &(index, subject) in subjects {
             match subject.attempt(self.problem, &test, identity, is_unwanted).map_err(halt)? {
@@ -129,27 +131,6 @@ impl StressTest<'_> {
             }
         }
         Ok(done)
-    }
-
-    fn legal_test(
-        &self,
-        input: Bytes<'static>,
-        is_unwanted: IsUnwanted<'_>,
-    ) -> Result<Test, InputError> {
-        let validate = |input: &Bytes<'static>| {
-            let validator = self.problem.validator().filter(|_| self.validates);
-            let objections =
-                validator.map(|it| it.validate_unless(input, is_unwanted)).transpose()?;
-            objections.into_iter().flatten().next().map(InputError::invalid).map_or(Ok(()), Err)
-        };
-        // The engine takes any input safely, and gives it the statement's layout. Any other
-        // reference gets only legal ones.
-        if self.problem.games().is_some() {
-            let test = self.problem.reference().solve_unless(input, is_unwanted)?;
-            return validate(&test.input).map(|()| test);
-        }
-        validate(&input)?;
-        self.problem.reference().solve_unless(input, is_unwanted)
     }
 }
 

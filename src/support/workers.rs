@@ -161,6 +161,8 @@ impl Workers {
         attempt: impl Fn(I, IsUnwanted<'_>) -> Result<ControlFlow<B, C>, E> + Sync,
         mut passed: impl FnMut(C),
     ) -> Result<Option<B>, E> {
+        // Items that are no more than a number cost nothing to make, to hold or to call off.
+        let is_light = !std::mem::needs_drop::<I>();
         // The lowest index whose attempt is known to end the search.
         let earliest_end = AtomicUsize::new(usize::MAX);
         let job = &|index, item| {
@@ -188,7 +190,11 @@ impl Workers {
         let (Ok(()) | Err(SeenEnough)) = self.in_order(
             |_| 0,
             sink,
-            |window| wanted.try_for_each(|(index, item)| window.submit(move || job(index, item))),
+            |window| {
+                wanted.try_for_each(|(index, item)| {
+                    window.submit_as(is_light, move || job(index, item))
+                })
+            },
         );
         end
     }

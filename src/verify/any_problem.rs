@@ -86,6 +86,10 @@ impl Verifier<'_> {
             let needs = self.overrides.needs(self.purpose());
             let mut remainder = Batch::for_each_package(tests, needs, |batch| match batch {
                 Ok(package) => self.verify_package(&package, tests, &mut state),
+                Err(error) if error.is_in_subtask_limits() => {
+                    state.fail(error.package.clone(), error);
+                    Ok(())
+                }
                 Err(error) => {
                     let (name, reason) = (error.package.clone(), error.to_string());
                     state.unusable.push(Unusable { name, reason, others: Vec::new() });

@@ -226,7 +226,7 @@ fn a_fault_in_the_limits_of_subtasks_is_named_with_its_line() {
         [("#\n2: n=5\n", "the group \"2\" does not exist"), ("#\r\n1: n\r\n", "expected a bound")]
     {
         fs::write(folder.path().join("subtask-limits.yaml"), text).unwrap();
-        let refusal = run(folder.path(), "verify . --game none");
+        let refusal = run(folder.path(), "verify --strict .");
         assert!(
             refusal.stderr.contains(message) && refusal.stderr.contains("line 2"),
             "{refusal:?}"
