@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// What an input is called. It may hold any bytes, and displays safely on a terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Name(Vec<u8>);
+pub struct Name(Arc<[u8]>);
 
 impl Name {
     /// The name of standard input.
     pub fn stdin() -> Self {
-        Self(b"<stdin>".into())
+        Self(b"<stdin>"[..].into())
     }
 
     /// Its bytes: UTF-8 for the most part, but in no certain encoding.
@@ -48,7 +49,7 @@ impl Name {
 
 impl From<Vec<u8>> for Name {
     fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes)
+        Self(bytes.into())
     }
 }
 
@@ -79,7 +80,7 @@ mod tests {
 
     #[test]
     fn odd_bytes_are_shown_as_escapes() {
-        let name = Name(b"\xe6\xb5\x8b\xff\n\x1b[2J.in".into());
+        let name = Name(b"\xe6\xb5\x8b\xff\n\x1b[2J.in"[..].into());
         assert_eq!(name.to_text(), "测\\xff\n\x1b[2J.in");
         assert_eq!(name.to_string(), r"测\xff\n\u{1b}[2J.in");
     }

@@ -58,11 +58,19 @@ impl Output {
         Self { name: path.into(), target: Target::Stream(file) }
     }
 
-    pub(super) fn draft(path: &Path, if_exists: IfExists) -> io::Result<Self> {
-        let destination = std::path::absolute(path)?;
-        let (draft, file) = Draft::create_in(destination.parent().unwrap_or(&destination))?;
-        if let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file()) {
-            file.set_permissions(old.permissions())?;
+    /// A file that the user calls `path`. Its `destination` does not depend on the current folder.
+    pub(super) fn draft(
+        path: &Path,
+        destination: PathBuf,
+        if_exists: IfExists,
+    ) -> Result<Self, Error> {
+        let failed = |source| Error::Io { name: path.into(), source };
+        let (draft, file) =
+            Draft::create_in(destination.parent().unwrap_or(&destination)).map_err(failed)?;
+        if let IfExists::Replace = if_exists
+            && let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file())
+        {
+            file.set_permissions(old.permissions()).map_err(failed)?;
         }
         let replacement = Replacement { draft, destination, if_exists };
         Ok(Self { name: path.into(), target: Target::Draft(file, replacement) })
@@ -84,6 +92,13 @@ impl Output {
     /// If that fails, or the file that is there must be kept.
     pub fn commit(self) -> Result<(), Error> {
         self.finish()?.commit()
+    }
+
+    /// Writes the last of its text, and puts the file in place.
+    pub(super) fn commit_with(mut self, text: &[u8]) -> Result<(), Error> {
+        let written = self.target.writer().write_all(text);
+        written.map_err(|source| Error::Io { name: self.name.clone(), source })?;
+        self.commit()
     }
 
     /// Does all of [`commit`](Self::commit) but the last step. Files that belong together are each
@@ -155,6 +170,13 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         self.target.writer().flush().map_err(|error| self.with_name(error))
     }
+}
+
+/// Whether the file at `path` has exactly this content.
+pub(super) fn holds(path: &Path, text: &[u8]) -> bool {
+    let has_its_length =
+        path.metadata().is_ok_and(|it| it.is_file() && it.len() == text.len() as u64);
+    has_its_length && std::fs::read(path).is_ok_and(|old| old == text)
 }
 
 fn have_same_content(a: &Path, b: &Path) -> io::Result<bool> {

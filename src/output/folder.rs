@@ -8,6 +8,7 @@ use tempfile::TempPath;
 use walkdir::WalkDir;
 
 use super::draft::DraftFolder;
+use super::file::holds;
 use super::{Error, Kind, Outputs, Refusal};
 
 /// The subfolder of the draft that holds the files to put in place.
@@ -124,12 +125,6 @@ impl Drop for RemovedIfEmpty {
     fn drop(&mut self) {
         fs::remove_dir(&self.0).ok();
     }
-}
-
-fn holds(path: &Path, text: &[u8]) -> bool {
-    let has_its_length =
-        path.metadata().is_ok_and(|it| it.is_file() && it.len() == text.len() as u64);
-    has_its_length && fs::read(path).is_ok_and(|old| old == text)
 }
 
 fn failed(path: &Path) -> impl Fn(io::Error) -> Error {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, Metadata};
 use std::path::{Path, PathBuf};
 
-use super::file::IfExists;
+use super::file::{IfExists, holds};
 use super::{Error, Output, Refusal};
 use crate::input::{FileId, Name};
 use crate::testset::{self, Content, FilesOnDisk, TestSet};
@@ -65,6 +65,8 @@ pub struct Outputs {
     claimed: HashMap<PathBuf, (Name, Kind)>,
     /// The input that each answer file so far is for, by its destination.
     answered: HashMap<PathBuf, Name>,
+    /// The folder of the last answer file, as it was named and in its one spelling.
+    answer_folder: Option<(PathBuf, PathBuf)>,
 }
 
 impl Outputs {
@@ -97,7 +99,7 @@ impl Outputs {
             self.check_shard_output(path)?;
             return Ok(Output::stream(path, file.map_err(failed)?));
         }
-        if path.metadata().is_ok_and(|old| !old.is_file() && !old.is_dir()) {
+        if is_stream(path) {
             let device = File::options().write(true).open(path).map_err(failed)?;
             return Ok(Output::stream(path, device));
         }
@@ -114,7 +116,7 @@ impl Outputs {
         check_name(path, kind.format())?;
         self.check_shard_output(path)?;
         self.claim(path, resolve(path), kind)?;
-        Output::draft(path, IfExists::Replace).map_err(failed)
+        Output::draft(path, std::path::absolute(path).map_err(failed)?, IfExists::Replace)
     }
 
     /// Opens the answer file of `input`, as [`open_in_set`](Self::open_in_set) does.
@@ -128,12 +130,47 @@ impl Outputs {
         input: &Name,
         force: bool,
     ) -> Result<Output, Error> {
-        let output = self.open_in_set(path, Kind::Answers, force)?;
-        match self.answered.insert(resolve(path), input.clone()) {
+        let destination = self.claim_answers(path, input)?;
+        self.draft_in_set(path, destination, Kind::Answers, force)
+    }
+
+    /// Like [`open_answers`](Self::open_answers), for a `text` that is known whole. A file that holds
+    /// it already costs no draft.
+    ///
+    /// # Errors
+    ///
+    /// Those of `open_answers`, and of [`Output::commit`].
+    pub fn write_answers(
+        &mut self,
+        path: &Path,
+        input: &Name,
+        force: bool,
+        text: &[u8],
+    ) -> Result<(), Error> {
+        let destination = self.claim_answers(path, input)?;
+        if !force && holds(path, text) {
+            return Ok(());
+        }
+        self.draft_in_set(path, destination, Kind::Answers, force)?.commit_with(text)
+    }
+
+    /// Creates the folder of an answer file, and returns the file's destination, which no earlier one
+    /// may have. Most lie in the folder of the one before, and so cost no system call.
+    fn claim_answers(&mut self, path: &Path, input: &Name) -> Result<PathBuf, Error> {
+        let folder = path.parent().unwrap_or(path);
+        let destination = match (&self.answer_folder, path.file_name()) {
+            (Some((named, real)), Some(file)) if named == folder => real.join(file),
+            _ => {
+                let destination = resolve_in_new_folders(path)?;
+                self.answer_folder = destination.parent().map(|real| (folder.into(), real.into()));
+                destination
+            }
+        };
+        match self.answered.insert(destination.clone(), input.clone()) {
             Some(first) => {
                 Err(Error::SharedAnswers { name: path.into(), first, second: input.clone() })
             }
-            None => Ok(output),
+            None => Ok(destination),
         }
     }
 
@@ -146,14 +183,22 @@ impl Outputs {
     ///
     /// If it cannot be written. [`Output::commit`] tells whether it must not be.
     pub fn open_in_set(&self, path: &Path, kind: Kind, force: bool) -> Result<Output, Error> {
-        let failed = |source| Error::Io { name: path.into(), source };
-        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+        self.draft_in_set(path, resolve_in_new_folders(path)?, kind, force)
+    }
+
+    fn draft_in_set(
+        &self,
+        path: &Path,
+        destination: PathBuf,
+        kind: Kind,
+        force: bool,
+    ) -> Result<Output, Error> {
         let if_exists = match self.reason_to_keep(path, kind) {
             Some(reason) => IfExists::Keep(reason),
             None if force => IfExists::Replace,
             None => IfExists::Keep(Refusal::Differs),
         };
-        Output::draft(path, if_exists).map_err(failed)
+        Output::draft(path, destination, if_exists)
     }
 
     /// Checks the name of a folder that a set of files is to be written into.
@@ -220,29 +265,24 @@ impl Outputs {
         Some(self.files_on_disk.get_or_init(|| tests.files_on_disk()))
     }
 
-    /// Shards agree on their parts only if each sees the same files.
-    fn check_outside_shards(&self, path: &Path) -> Result<(), Error> {
-        let folder = resolve(path).parent().and_then(FileId::of);
-        match folder.zip(self.files_on_disk()) {
-            Some((folder, files)) if files.folders.contains(&folder) => {
-                Err(refused(path, Refusal::InShardedFolder))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Holds a shard's output to [`check_outside_shards`](Self::check_outside_shards), wherever
-    /// the shell has pointed it. A log of its errors would shift the parts too, unless shards pass
-    /// over its name, as they do Slurm's `slurm-1.out`.
+    /// Shards agree on their parts only if each sees the same files. So a shard's output must lie
+    /// outside the tests, wherever the shell has pointed it. A log of its errors would shift the
+    /// parts too, unless shards pass over its name, as they do Slurm's `slurm-1.out`.
     fn check_shard_output(&self, path: &Path) -> Result<(), Error> {
         let Some(tests) = self.tests.as_ref().filter(|tests| tests.is_sharded()) else {
             return Ok(());
         };
         let log = Path::new("/dev/stderr").canonicalize().ok();
-        if let Some(log) = log.filter(|log| tests.counts_towards_shards(log)) {
-            self.check_outside_shards(&log)?;
+        let log = log.filter(|log| tests.counts_towards_shards(log));
+        let output = path.canonicalize().unwrap_or_else(|_| path.into());
+        let is_among_tests = |path: &PathBuf| {
+            let folder = || resolve(path).parent().and_then(FileId::of);
+            !is_stream(path) && folder().is_some_and(|folder| tests.has_folder(&folder))
+        };
+        match log.into_iter().chain([output]).find(is_among_tests) {
+            Some(path) => Err(refused(&path, Refusal::InShardedFolder)),
+            None => Ok(()),
         }
-        self.check_outside_shards(&path.canonicalize().unwrap_or_else(|_| path.into()))
     }
 
     /// Notes that an output goes to `destination`, which no earlier one may.
@@ -258,6 +298,11 @@ impl Outputs {
 
 fn refused(path: &Path, reason: Refusal) -> Error {
     Error::Refused { name: path.into(), reason }
+}
+
+/// Whether it is a pipe, a terminal or another device.
+fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
 /// Refuses a name whose extension promises another format than the one that is written.
@@ -276,6 +321,12 @@ fn check_name(path: &Path, (own_extension, written): (&str, &'static str)) -> Re
 /// mode and the system are asked.
 fn is_writable(path: &Path, metadata: &Metadata) -> bool {
     !metadata.permissions().readonly() && File::options().append(true).open(path).is_ok()
+}
+
+/// Creates the folders that a file is to lie in, and then [resolves](resolve) its path.
+fn resolve_in_new_folders(path: &Path) -> Result<PathBuf, Error> {
+    let created = path.parent().map_or(Ok(()), fs::create_dir_all);
+    created.map(|()| resolve(path)).map_err(|source| Error::Io { name: path.into(), source })
 }
 
 /// The one spelling of the path of a file that need not exist. A link at its end is not followed.

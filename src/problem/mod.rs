@@ -54,8 +54,9 @@ pub use shrinker::TextShrinker;
 pub use spec::{CheckerSpec, CommandLine, ValidatorSpec, parse_command};
 #[cfg(unix)]
 pub use subject::{Counterexample, Failure, RunLimits, Subject};
-#[cfg(unix)]
 pub use trials::{Shrinker, Timing, Trials};
+#[cfg(unix)]
+pub(crate) use winners::Winners;
 
 use crate::error::InputError;
 use crate::input::Bytes;

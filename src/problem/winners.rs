@@ -43,11 +43,17 @@ impl Winners {
         [self.len - second, second]
     }
 
+    /// The name of the winner of a case, counted from 0.
+    #[inline]
+    pub fn get(&self, index: u64) -> Option<&'static str> {
+        let player = || (self.bits[(index / 64) as usize] >> (index % 64) & 1) as usize;
+        (index < self.len).then(|| self.players[player()])
+    }
+
     /// Each winner's name, and then the stray word if there is one.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        let winner = |index: u64| (self.bits[(index / 64) as usize] >> (index % 64) & 1) as usize;
-        (0..self.len)
-            .map(move |index| self.players[winner(index)])
+        (0..)
+            .map_while(|index| -> Option<&str> { self.get(index) })
             .chain(self.stray_word.as_deref())
     }
 

@@ -62,7 +62,15 @@ impl AnswerFiles {
         let mut output = match std::mem::replace(&mut self.current, next) {
             _ if is_valid == Some(false) => return Ok(()),
             State::Failed => return Ok(()),
-            State::BetweenInputs => self.create(input)?,
+            State::BetweenInputs => {
+                let (path, name) = (self.tree.path(input), &input.name);
+                if is_valid.is_some() {
+                    self.outputs.write_answers(&path, name, self.force, text)?;
+                    self.written += 1;
+                    return Ok(());
+                }
+                self.outputs.open_answers(&path, name, self.force)?
+            }
             State::Writing(output) => output,
         };
         output.write_all(text)?;
@@ -76,9 +84,5 @@ impl AnswerFiles {
     /// How many files hold the right answers now.
     pub fn written(&self) -> u64 {
         self.written
-    }
-
-    fn create(&mut self, input: &TestFile) -> Result<Output, output::Error> {
-        self.outputs.open_answers(&self.tree.path(input), &input.name, self.force)
     }
 }

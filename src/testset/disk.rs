@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::entry::Entry;
 use super::layout::Layout;
-use super::{TestSet, names};
+use super::{TestSet, names, share};
 use crate::error::{ReadError, copy_io_error};
 use crate::input::{FileId, Name, Source};
 
@@ -55,7 +55,7 @@ impl Place {
 pub struct Listing {
     pub files: Vec<(Entry, Place)>,
     /// Every folder that has been listed.
-    pub folders: HashSet<FileId>,
+    folders: HashSet<FileId>,
     layout: Layout,
     /// Whether each file's length is wanted, which costs a system call.
     wants_lens: bool,
@@ -68,14 +68,22 @@ impl TestSet {
     #[doc(hidden)]
     pub fn listed_once(self) -> Self {
         let listing = Listing::of(&self.paths, &self.layout, self.is_sharded());
-        Self { listing: Some(Arc::new(listing.files)), ..self }
+        Self { listing: Some(Arc::new(listing)), ..self }
     }
 
     /// Its files on disk. `wants_lens` is for a shard, which weighs them.
     pub(super) fn list(&self, wants_lens: bool) -> Vec<(Entry, Place)> {
         match &self.listing {
-            Some(files) => files.to_vec(),
+            Some(listing) => listing.files.clone(),
             None => Listing::of(&self.paths, &self.layout, wants_lens).files,
+        }
+    }
+
+    /// Whether this is one of the folders that are listed for it.
+    pub(crate) fn has_folder(&self, folder: &FileId) -> bool {
+        match &self.listing {
+            Some(listing) => listing.folders.contains(folder),
+            None => Listing::of(&self.paths, &self.layout, false).folders.contains(folder),
         }
     }
 }
@@ -136,9 +144,10 @@ impl Listing {
                         continue;
                     }
                 };
-                let metadata = self.wants_lens.then(|| found.path().metadata().ok()).flatten();
-                let len = metadata.map_or(0, |metadata| metadata.len());
-                let entry = Entry::new(&self.layout, found.path().into(), root_len, len);
+                let mut entry = Entry::new(&self.layout, found.path().into(), root_len, 0);
+                if self.wants_lens && !share::weighs_nothing(&entry) {
+                    entry.len = found.path().metadata().map_or(0, |metadata| metadata.len());
+                }
                 self.files.push((entry, place_of(found)));
             }
         }

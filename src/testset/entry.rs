@@ -11,7 +11,7 @@ pub struct Entry {
     pub name: Name,
     /// How much of the name is the path that it was found through.
     pub root_len: usize,
-    /// Its length, where that is at hand or the set is sharded.
+    /// Its length, where that is at hand or a shard must weigh it.
     pub len: u64,
     pub claim: Claim,
     /// Whether the user named this very file.

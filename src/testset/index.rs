@@ -130,7 +130,7 @@ impl Index {
                 Found::SideFile(name) => self.rest.side_files.push(name),
                 Found::Unrecognised(name) => self.rest.unrecognised.push(name),
                 Found::Unreadable(name, error) => self.rest.unreadable.push((name, error)),
-                Found::Pause => {}
+                Found::SideFileElsewhere(_) | Found::ArchiveElsewhere | Found::Pause => {}
             }
             Ok(())
         })

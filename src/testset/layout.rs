@@ -15,8 +15,10 @@
 //! The user's [`Pattern`]s come before the rule. Everything here is a function of names alone.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::iter::successors;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::claim::{Certainty, Claim, FileName, folder_role, is_number};
 use super::names::{Parts, without_compression};
@@ -83,16 +85,18 @@ impl Layout {
         inputs: &[impl AsRef<[u8]>],
         answers: &[impl AsRef<[u8]>],
     ) -> Vec<(usize, usize)> {
-        let mut by_key = HashMap::<_, Vec<_>>::with_capacity(inputs.len());
-        for (index, input) in inputs.iter().enumerate() {
-            by_key.entry(self.key(input.as_ref())).or_default().push(index);
+        // The inputs of one key form a list, which spares an allocation for each key.
+        let (mut first, mut next) =
+            (HashMap::with_capacity(inputs.len()), vec![None; inputs.len()]);
+        for (index, input) in inputs.iter().enumerate().rev() {
+            next[index] = first.insert(self.key(input.as_ref()), index);
         }
         let (mut pairs, mut fits) = (Vec::with_capacity(answers.len()), Vec::new());
         for (index, answer) in answers.iter().map(AsRef::as_ref).enumerate() {
-            let Some(candidates) = by_key.get(&self.key(answer)) else { continue };
+            let candidates = successors(first.get(&self.key(answer)).copied(), |&at| next[at]);
             let is_fit =
                 |&input: &usize| self.count_swaps(inputs[input].as_ref(), answer).is_some();
-            fits.extend(candidates.iter().copied().filter(is_fit));
+            fits.extend(candidates.filter(is_fit));
             if fits.len() > 1 {
                 let nearness = |input: &usize| self.nearness(inputs[*input].as_ref(), answer);
                 let best = fits.iter().map(nearness).max();
@@ -123,7 +127,7 @@ impl Layout {
         key
     }
 
-    pub(super) fn key_in_own_case(&self, name: &[u8]) -> Vec<u8> {
+    pub(crate) fn key_in_own_case(&self, name: &[u8]) -> Vec<u8> {
         match self.find(name) {
             Some(found) => [&found.answer_name()[..], &[BLANK; 2]].concat(),
             None => blank_words(without_endings(name)),

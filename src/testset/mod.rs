@@ -63,8 +63,7 @@ use crate::game::Game;
 use crate::games::GAMES;
 use crate::input::{Name, Source};
 use crate::support::workers::SeenEnough;
-use disk::Place;
-use entry::Entry;
+use disk::Listing;
 use pipes::Pipes;
 use selection::Selection;
 use walk::walk;
@@ -94,7 +93,7 @@ pub struct TestSet {
     excluded: Arc<HashSet<Vec<u8>>>,
     pipes: Pipes,
     /// Its files on disk, if they are [listed once](Self::listed_once).
-    listing: Option<Arc<Vec<(Entry, Place)>>>,
+    listing: Option<Arc<Listing>>,
     /// The unrecognised files that the last walk through the inputs met. Its clones share them.
     unrecognised: Arc<Mutex<Vec<Name>>>,
 }
@@ -112,6 +111,10 @@ pub enum Found<'r> {
     SideFile(Name),
     /// A file that no rule claims, and that does not start like a case.
     Unrecognised(Name),
+    /// A side file that another shard reports.
+    SideFileElsewhere(Name),
+    /// A file that is left to other shards, and may be an archive whose members are not known here.
+    ArchiveElsewhere,
     /// A path or an archive that cannot be read, or not to its end.
     Unreadable(Name, io::Error),
     /// The walk is about to wait for a pipe.
@@ -313,6 +316,8 @@ impl<'r> Found<'r> {
             | Self::JsonLines(_)
             | Self::SideFile(_)
             | Self::Unrecognised(_)
+            | Self::SideFileElsewhere(_)
+            | Self::ArchiveElsewhere
             | Self::Pause => None,
         }
     }

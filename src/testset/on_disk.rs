@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::TestSet;
 use super::claim::{Certainty, Claim};
-use super::disk::{Listing, Place};
+use super::disk::Place;
 use super::entry::Entry;
 use super::words::Role;
 use super::{nearby, share};
 use crate::input::FileId;
 
-/// The files and folders of a whole set, in every shard, told apart by their names alone.
+/// The files of a whole set, in every shard, told apart by their names alone.
 #[derive(Debug, Default)]
 pub struct FilesOnDisk {
     pub inputs: HashSet<FileId>,
@@ -19,17 +19,16 @@ pub struct FilesOnDisk {
     pub answers: HashSet<FileId>,
     /// The rest, which may yet turn out to be inputs or archives.
     pub others: HashSet<FileId>,
-    pub folders: HashSet<FileId>,
 }
 
 impl TestSet {
     pub(crate) fn files_on_disk(&self) -> FilesOnDisk {
-        let Listing { mut files, folders, .. } = Listing::of(&self.paths, &self.layout, false);
+        let mut files = self.list(false);
         nearby::add_answers(&mut files, &self.layout);
         let inputs = files.iter().filter(|(entry, _)| entry.claim.role != Role::Answer);
         let keys: HashSet<_> = inputs.map(|(entry, _)| entry.key()).collect();
 
-        let mut on_disk = FilesOnDisk { folders, ..FilesOnDisk::default() };
+        let mut on_disk = FilesOnDisk::default();
         for (entry, place) in &files {
             let path = match place {
                 Place::Stdin => Path::new("/dev/stdin"),

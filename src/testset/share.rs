@@ -3,8 +3,9 @@
 //! The files lie end to end on a line, each as long as its bytes, and each shard takes a stretch of
 //! the line. An archive that a stretch ends in is divided in the same way, at the same proportion.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::claim::Claim;
 use super::entry::Entry;
@@ -81,7 +82,7 @@ impl Share {
             // Each test's first input leads, and its other files follow it to its shard.
             let mut order: Vec<_> = (0..entries.len()).collect();
             order.sort_by_key(|&index| entries[index].claim.role == Role::Answer);
-            let mut leaders = HashMap::new();
+            let mut leaders = HashMap::with_capacity(entries.len());
             for index in order {
                 let leader = *leaders.entry(entries[index].key()).or_insert(index);
                 if leader != index {
@@ -93,9 +94,12 @@ impl Share {
     }
 }
 
-/// Answers weigh nothing, so those that one shard writes do not move the bounds of the next.
 pub fn weight(entry: &Entry) -> u64 {
-    let weighs_nothing = entry.claim.role == Role::Answer || entry.claim == Claim::SIDE_FILE;
     // The cap keeps the sum in range, whatever lengths an archive declares.
-    if weighs_nothing && !entry.is_given { 0 } else { FILE_OVERHEAD + entry.len.min(1 << 40) }
+    if weighs_nothing(entry) { 0 } else { FILE_OVERHEAD + entry.len.min(1 << 40) }
+}
+
+/// Answers weigh nothing, so those that one shard writes do not move the bounds of the next.
+pub fn weighs_nothing(entry: &Entry) -> bool {
+    (entry.claim.role == Role::Answer || entry.claim == Claim::SIDE_FILE) && !entry.is_given
 }

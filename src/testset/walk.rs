@@ -184,11 +184,7 @@ impl<'a> Walker<'a> {
         open: impl FnOnce() -> io::Result<Source<'static, 'r>>,
     ) -> Result<(), SeenEnough> {
         if !self.opens(&entry, share) {
-            let is_own = share.owns_undivided_file() && !self.set.excludes(&entry.name);
-            return match is_own && self.claim(&entry) == Claim::SIDE_FILE {
-                true => (self.visit)(Found::SideFile(entry.name)),
-                false => Ok(()),
-            };
+            return self.pass_over(entry, share);
         }
         let source = open();
         if self.set.selection.takes_as_it_is(&entry.name) {
@@ -218,6 +214,21 @@ impl<'a> Walker<'a> {
             Ok((opened, content)) => self.visit_non_archive(entry, opened, content, share),
             Err(error) => self.failed(entry, error, share),
         }
+    }
+
+    /// Tells what can be told of a file that is not opened.
+    fn pass_over(&mut self, entry: Entry, share: Share) -> Result<(), SeenEnough> {
+        let is_side_file = self.claim(&entry) == Claim::SIDE_FILE;
+        let may_be_archive =
+            || entry.is_given || names::is_named_like_container(entry.name.as_bytes());
+        let found = match (is_side_file, share.owns_undivided_file()) {
+            _ if self.set.excludes(&entry.name) => return Ok(()),
+            (true, true) => Found::SideFile(entry.name),
+            (true, false) => Found::SideFileElsewhere(entry.name),
+            (false, false) if may_be_archive() => Found::ArchiveElsewhere,
+            (false, _) => return Ok(()),
+        };
+        (self.visit)(found)
     }
 
     /// Whether it is JSON Lines, by its name or, as a pipe has none, by its start.

@@ -79,8 +79,6 @@ impl Verifier<'_> {
     ) -> Result<Verification, E> {
         let (verification, audits, unusable) = Default::default();
         let mut state = State { verification, audits, unusable, sink };
-        // A shard walks the set several times, and listing it means asking for each file's size.
-        let tests = &if tests.is_sharded() { tests.clone().listed_once() } else { tests.clone() };
         let may_be_games = !self.overrides.has_parts() && !self.overrides.games.is_empty();
         let is_done =
             may_be_games && !tests.is_json_lines_pipe() && self.try_as_games(tests, &mut state);
@@ -113,11 +111,6 @@ impl Verifier<'_> {
 
     /// Verifies the set with the engine, unless it turns out to hold anything but a game's tests.
     fn try_as_games<E>(&self, tests: &TestSet, state: &mut State<'_, E>) -> bool {
-        // A shard sees only some of the side files.
-        let may_miss_a_package = tests.is_sharded() && tests.can_be_walked_again();
-        if may_miss_a_package && !tests.side_files(package::is_marker).is_empty() {
-            return false;
-        }
         let is_game_named = self.overrides.is_game_named();
         self.with_engine(state, |verifier, audits, progress| {
             verifier.run_if_games_only(tests, is_game_named, package::is_marker, audits, progress)

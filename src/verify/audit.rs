@@ -1,6 +1,6 @@
 //! How much a set of tests would catch.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::game::statement::Reached;
 use crate::game::{Constraints, Game, GameId};
@@ -62,7 +62,7 @@ impl Audits {
             let (wins, constant_passes, duplicates, unreached) = Default::default();
             let audit =
                 Audit { game, tests: 0, wins, constant_passes, duplicates, limits, unreached };
-            self.0.push(Tally { audit, reached: Reached::default(), alike: HashMap::new() });
+            self.0.push(Tally { audit, reached: Reached::default(), alike: HashMap::default() });
             self.0.len() - 1
         });
         &mut self.0[index]

@@ -1,8 +1,10 @@
 //! Solves every input of a set, and reads every answer file.
 
-use std::collections::HashMap;
 use std::io;
 
+use foldhash::{HashMap, HashMapExt};
+
+use super::backlog::{Backlog, Push};
 use super::{Audits, Finding, Verification, VerifiedTest};
 use crate::engine::WorkStats;
 use crate::error::{Fault, InputError, Remedy, TestFault};
@@ -27,11 +29,11 @@ pub struct Files {
 
 pub struct Input {
     place: usize,
-    file: TestFile,
+    pub file: TestFile,
     pub test: VerifiedTest,
     pub summary: Option<Summary>,
     /// Why the test could not be checked, if the machine is at fault. It then gets no status.
-    pub failure: Option<InputError>,
+    pub failure: Option<Box<InputError>>,
 }
 
 pub struct AnswerFile {
@@ -61,7 +63,7 @@ impl Input {
     pub fn fail(&mut self, error: InputError) {
         match error.is_test_fault() {
             true => self.test.findings.push(Finding::Invalid(error)),
-            false => self.failure = Some(error),
+            false => self.failure = Some(Box::new(error)),
         }
     }
 
@@ -94,11 +96,15 @@ impl Files {
         progress: &mut dyn FnMut(WorkStats),
     ) -> Self {
         let (mut files, mut place) = (Self::default(), 0);
-        let mut walk = |push: &mut dyn FnMut(Queued, io::Result<Source<'static, '_>>)| {
+        let mut walk = |push: Push<'_>| {
+            let mut backlog = Backlog::new(tests.layout());
             let (Ok(()) | Err(SeenEnough)) = tests.walk_for_verify(|found| {
                 place += 1;
                 let mut read_answer = |file, source: io::Result<Source<'static, '_>>| {
                     let content = source.and_then(|source| games.read_answer(&file, source));
+                    if let (true, Ok((Answer::Winners(winners), _))) = (file.is_piped, &content) {
+                        backlog.add_answer(&file.name, winners.clone(), push);
+                    }
                     files.answers.push(AnswerFile { place, file, content });
                 };
                 match found {
@@ -107,8 +113,12 @@ impl Files {
                         if let Some(answer) = file.answer.take().filter(|_| checks_answers) {
                             read_answer(file.clone(), Ok(Source::Bytes(answer.1)));
                         }
-                        let confirms_all = checks_answers && file.is_piped;
-                        push(Queued { place, file, confirms_all }, source);
+                        let is_read_once = checks_answers && file.is_piped;
+                        let queued = Queued { place, file, claims: None };
+                        match source {
+                            Ok(source) if is_read_once => backlog.add_input(queued, source, push),
+                            source => push(queued, source),
+                        }
                     }
                     Found::Answer(file, source) if checks_answers => read_answer(file, source),
                     Found::SideFile(name) => files.others.push(name),
@@ -121,13 +131,19 @@ impl Files {
                         files.unreadable.push((name, io::Error::other(reason).into()));
                     }
                     Found::Unreadable(name, error) => files.unreadable.push((name, error.into())),
-                    Found::Answer(..) | Found::Pause => {}
+                    Found::Answer(..)
+                    | Found::SideFileElsewhere(_)
+                    | Found::ArchiveElsewhere
+                    | Found::Pause => {}
                 }
                 Ok(())
             });
+            backlog.finish(push);
         };
         let mut keep = |queued: &Queued, solved| files.inputs.push(Input::new(queued, solved));
         games.survey_all(&mut walk, &mut keep, progress);
+        // The backlog hands some inputs on late.
+        files.inputs.sort_unstable_by_key(|input| input.place);
         files.drop_repeats();
         files
     }
@@ -158,7 +174,7 @@ impl Files {
         for (first, repeat) in split_off_repeats(&mut self.inputs, |input| &input.test.name) {
             let is_copy = self.inputs[first].says_the_same_as(&repeat);
             if let Some(error) = repeat.failure {
-                self.unreadable.push((repeat.test.name, error));
+                self.unreadable.push((repeat.test.name, *error));
             } else if repeat.file.is_archived && !is_copy {
                 self.add_stray(repeat.place, repeat.test.name, Finding::RepeatedName);
             }
@@ -184,7 +200,7 @@ impl Files {
         for Input { place, test, summary, failure, .. } in inputs {
             summary.inspect(|summary| audits.add(&test.name, summary.facts, false));
             match failure {
-                Some(error) => unreadable.push((test.name, error)),
+                Some(error) => unreadable.push((test.name, *error)),
                 None => tests.push((place, test)),
             }
         }

@@ -3,6 +3,8 @@
 //! In a compressed archive an answer may come long before its input or long after it. So all the
 //! files are read first, and paired afterwards. Of each, only a bit a case is kept.
 
+#[cfg(unix)]
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::audit::Audits;
@@ -59,10 +61,15 @@ impl GameVerifier<'_> {
     ) -> Option<Verification> {
         let tests = &self.to_walk(tests).deferring_json_lines();
         let (detects, mut has_other_tests) = (self.checks_answers && !is_game_named, false);
+        // All shards must agree on whether there is a package, unless they cannot all read the set.
+        let minds_other_shards = tests.is_sharded() && tests.can_be_walked_again();
+        let has_package = LazyCell::new(|| !tests.side_files(is_package_marker).is_empty());
         let mut gives_up = |found: &Found<'_>| {
             let is_other = match found {
                 Found::JsonLines(_) => true,
                 Found::SideFile(name) => is_package_marker(name),
+                Found::SideFileElsewhere(name) => minds_other_shards && is_package_marker(name),
+                Found::ArchiveElsewhere => minds_other_shards && *has_package,
                 Found::Answer(file, _) => detects && matches!(file.start, Start::Other),
                 _ => false,
             };
@@ -148,7 +155,7 @@ fn confirm(
     let mut wanted = HashMap::<_, Vec<_>>::new();
     for dispute in &disputes {
         let input = &inputs[dispute.input];
-        if input.summary.as_ref().is_some_and(|summary| summary.values.is_none()) {
+        if !input.file.is_piped {
             let wrong = dispute.comparison.mismatches.iter().filter(|it| it.expected.is_some());
             wrong.for_each(|it| wanted.entry(&input.test.name).or_default().push(it.case));
         }
@@ -159,16 +166,19 @@ fn confirm(
         for input in inputs.iter_mut() {
             match outcomes.remove_entry(&input.test.name) {
                 Some((name, Ok(values))) => drop(reread.insert(name, values)),
-                Some((_, Err(error))) => input.failure = Some(error),
+                Some((_, Err(error))) => input.failure = Some(Box::new(error)),
                 None => {}
             }
         }
     }
     for Dispute { input, answer, comparison } in disputes {
         let Input { test, summary, .. } = &mut inputs[input];
-        let value_of = |case: u64| match summary.as_ref()?.values.as_ref() {
-            Some(all) => all.get(case as usize - 1).copied(),
-            None => reread.get(&test.name)?.get(&case).copied(),
+        let value_of = |case: u64| {
+            let in_passing = &summary.as_ref()?.confirmed;
+            match in_passing.binary_search_by_key(&case, |&(number, _)| number) {
+                Ok(at) => Some(in_passing[at].1),
+                Err(_) => reread.get(&test.name)?.get(&case).copied(),
+            }
         };
         let findings = Finding::from_comparison(&answer, comparison, value_of);
         test.findings.extend(findings);

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 pub(crate) mod any_problem;
 pub(crate) mod audit;
+mod backlog;
 #[cfg(unix)]
 pub(crate) mod each_test;
 mod files;

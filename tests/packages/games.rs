@@ -56,6 +56,38 @@ fn its_tests_are_still_checked_and_each_by_one_shard() {
 }
 
 #[test]
+fn every_shard_knows_of_a_package_that_lies_in_the_files_of_another() {
+    let package = files(KATTIS);
+    let plain = KATTIS.iter().map(|(name, text)| (format!("z/{name}"), text.as_bytes().to_vec()));
+    let nested = pack::zip(&vec![("p.tar".into(), pack::tar(&package))]);
+    for packed in [
+        plain.collect(),
+        vec![("z.zip".into(), pack::zip(&package))],
+        vec![("z.zip".into(), nested)],
+    ] {
+        // The first shard's part of the bytes ends within this test.
+        let long = format!("1\n1 0{}\n", " ".repeat(1 << 16));
+        let root = folder_of(&[("a.in", &long), ("a.ans", "Alice\n")]);
+        for (name, bytes) in &packed {
+            let path = root.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, bytes).unwrap();
+        }
+        let verify =
+            |shard| run(root.path(), &format!("verify . --format jsonl --shard {shard}")).expect(0);
+        let parts = ["1/2", "2/2"].map(verify);
+        for test in ["a.in", "secret/1.in", "secret/2.in"] {
+            let is_its_record = |line: &&str| line.contains(test) && line.contains("\"status\"");
+            assert_eq!(
+                parts.concat().lines().filter(is_its_record).count(),
+                1,
+                "{test}: {parts:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn another_problems_package_beside_it_is_still_refused() {
     let root = folder_of(&[
         ("forest/problem.yaml", "type: interactive"),

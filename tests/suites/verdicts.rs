@@ -83,10 +83,28 @@ fn wrong_cases_far_into_a_file_come_with_their_values_and_the_rest_are_counted()
 
 #[test]
 fn a_pipe_too_long_to_keep_is_confirmed_as_it_passes() {
-    let mut tests = files(&[("1.in", FOREST), ("1.ans", "Bob Bob")]);
+    let mut tests = files(&[
+        ("1.in", FOREST),
+        ("2.ans", "Alice Alice"),
+        ("3.in", FOREST),
+        ("3.out", FOREST_ANSWER),
+        ("2.in", FOREST),
+        ("1.ans", "Bob Bob"),
+        ("3.ans", "Bob Bob"),
+        ("x.in", FOREST),
+        ("X.ans", "Bob Bob"),
+    ]);
     tests.push(("statement.pdf".into(), vec![0; 64 << 20]));
     let report = finish(&mut grundy(Path::new("."), ["verify", "-"]), &pack::tar(&tests)).expect(1);
-    assert_holds(&report, "case 1: <stdin>/1.ans says \"Bob\", but Alice wins (value 3, confirmed");
+    let findings = [
+        "case 1: <stdin>/1.ans says \"Bob\", but Alice wins (value 3, confirmed",
+        // Its input has left by then, as `3.out` has borne the value out.
+        "case 1: <stdin>/3.ans says \"Bob\", but the reference says \"Alice\"",
+        "case 2: <stdin>/2.ans says \"Alice\", but Bob wins (value 0, confirmed",
+        "case 1: <stdin>/X.ans says \"Bob\", but Alice wins (value 3, confirmed",
+        "4 tests: 4 wrong-answer",
+    ];
+    assert!(findings.map(|it| report.find(it).expect(&report)).is_sorted(), "{report}");
 }
 
 #[test]

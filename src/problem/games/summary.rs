@@ -6,7 +6,7 @@ use std::io;
 use crate::game::statement::Reached;
 use crate::game::{Constraints, Game};
 use crate::input::Source;
-use crate::problem::Answer;
+use crate::problem::{Answer, Winners};
 use crate::support::nimber::Nimber;
 use crate::testset::TestFile;
 
@@ -20,8 +20,9 @@ pub struct Queued {
     pub place: usize,
     /// Its file.
     pub file: TestFile,
-    /// Whether every case must be confirmed as it passes, because it cannot be read again.
-    pub confirms_all: bool,
+    /// If it cannot be read again: what its answer files say, as far as they are known. A case is
+    /// confirmed as it passes, unless there are some and they all name its winner.
+    pub claims: Option<Vec<Winners>>,
 }
 
 /// What is kept of an input once it is solved.
@@ -31,8 +32,8 @@ pub struct Summary {
     pub answer: Answer,
     /// What the validator objects to, in words.
     pub objections: Vec<String>,
-    /// Every case's confirmed value, if that was [asked for](Queued::confirms_all).
-    pub values: Option<Vec<CaseValue>>,
+    /// The cases that were [confirmed in passing](Queued::claims), in order, by their numbers.
+    pub confirmed: Vec<(u64, CaseValue)>,
     /// What an audit needs to know of it.
     pub facts: GameFacts,
 }

@@ -53,7 +53,7 @@ impl GameParts {
         bounds: &UpperBounds,
     ) -> Result<Summary, InputError> {
         let survey = Survey::new(self, &self.inline_engine, bounds);
-        let queued = Queued { place: 0, file: file.clone(), confirms_all: false };
+        let queued = Queued { place: 0, file: file.clone(), claims: None };
         let (mut so_far, mut summary) = (SoFar::default(), None);
         let sink = |delivery: Delivery<'_, Survey>| {
             so_far.add(&survey, delivery).transpose().map(|last| summary = last)
@@ -142,7 +142,7 @@ struct Surveyed {
 #[derive(Default)]
 struct CaseStats {
     values: Vec<Nimber>,
-    confirmed: Vec<CaseValue>,
+    confirmed: Vec<(u64, CaseValue)>,
     /// Why a value could not be confirmed.
     failure: Option<CaseError>,
     hash: u128,
@@ -237,10 +237,12 @@ impl Collector for Survey {
         let measures = Measures::ignoring(Reached(known), own.limits, cases.clone(), measured);
         stats.append(hash, Some(measures));
         stats.values.extend_from_slice(values);
-        if input.queued.confirms_all {
-            for (case, &value) in cases.clone().zip(values) {
+        let Some(claims) = &input.queued.claims else { return };
+        for ((case, &value), number) in cases.clone().zip(values).zip(first_case..) {
+            let winner = Some(game.spec().winner(value));
+            if claims.is_empty() || claims.iter().any(|claim| claim.get(number - 1) != winner) {
                 match confirm_case(game, case, value) {
-                    Ok(confirmed) => stats.confirmed.push(confirmed),
+                    Ok(confirmed) => stats.confirmed.push((number, confirmed)),
                     Err(error) => stats.failure = Some(error),
                 }
             }
@@ -304,7 +306,7 @@ impl SoFar {
         winners.players = game.spec().players;
         Ok(Summary {
             objections: survey.objections(input, own, &measures, winners.count()),
-            values: input.queued.confirms_all.then_some(confirmed),
+            confirmed,
             facts: GameFacts { game, wins: winners.wins(), hash, limits: own.limits, reached },
             answer: Answer::Winners(winners),
         })

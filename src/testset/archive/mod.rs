@@ -66,7 +66,7 @@ impl Walker<'_> {
         let share = match share {
             _ if is_divisible => share,
             _ if share.owns_undivided_file() => Share::ALL,
-            _ => return Ok(()),
+            _ => return (self.visit)(Found::ArchiveElsewhere),
         };
         match self.read_archive(kind, &entry, opened, share) {
             Ok(()) => Ok(()),
@@ -184,13 +184,12 @@ fn buffered(source: Source<'static, '_>) -> io::Result<Bytes<'static>> {
 }
 
 /// A member of `len` bytes, from an archive that is read in order.
-fn in_passing<'r>(member: impl Read + 'r, len: u64) -> io::Result<Source<'static, 'r>> {
-    let mut stream = Stream::new(member).with_checksum();
+fn in_passing<'r>(mut member: impl Read + 'r, len: u64) -> io::Result<Source<'static, 'r>> {
     if len > MAX_COPIED {
-        return Ok(Source::Stream(stream));
+        return Ok(Source::Stream(Stream::new(member).with_checksum()));
     }
     let mut bytes = Vec::with_capacity(len as usize + 1);
-    stream.read_to_end(&mut bytes)?;
+    member.read_to_end(&mut bytes)?;
     Ok(Source::Bytes(bytes.into()))
 }
 

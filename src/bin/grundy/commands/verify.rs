@@ -85,7 +85,11 @@ impl Args {
         self.limit.check(self.engine.game.games())?;
         let mut seen = HashSet::new();
         self.paths.retain(|path| seen.insert(path.clone()));
-        let set = self.tests.to_test_set(&self.paths, self.engine.game.games());
+        let mut set = self.tests.to_test_set(&self.paths, self.engine.game.games());
+        // A shard may walk the set several times, and listing it means asking for each file's size.
+        if self.tests.shard().count() > 1 {
+            set = set.listed_once();
+        }
         if self.output.is_some() {
             signals::clean_up_on_signal();
         }
