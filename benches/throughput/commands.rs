@@ -5,11 +5,10 @@ use std::fs;
 use std::process::Command;
 
 use criterion::Criterion;
-use grundy::internal::generate::{answers_text, file_text};
 use tempfile::TempDir;
 
 use crate::inputs::Input;
-use crate::{Files, pack};
+use crate::pack;
 
 pub fn bench(criterion: &mut Criterion, input: &Input) {
     let (game, size, cases) = (input.game.spec().name, input.size, input.values.len());
@@ -50,21 +49,8 @@ pub fn bench(criterion: &mut Criterion, input: &Input) {
 
 /// The input as one file, as a folder of legal tests, and in each kind of container.
 fn lay_out(input: &Input) -> TempDir {
-    let (spec, limits) = (input.game.spec(), input.game.limits());
-    let cases: Vec<_> = spec.cases(&input.numbers).collect();
-    let per_file = limits.max_cases.min(limits.max_total_size / u64::from(input.size)) as usize;
-    let mut tests = Files::new();
-    for (index, (cases, values)) in
-        cases.chunks(per_file).zip(input.values.chunks(per_file)).enumerate()
-    {
-        tests.push((format!("tests/{index}.in"), file_text(spec, &cases.concat()).unwrap()));
-        tests.push((format!("tests/{index}.ans"), answers_text(spec, values)));
-    }
-    let folder = TempDir::new().unwrap();
+    let (folder, tests) = (input.lay_out(), input.tests());
     let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
-    fs::create_dir(folder.path().join("tests")).unwrap();
-    write("all.in", &input.text);
-    tests.iter().for_each(|(name, bytes)| write(name, bytes));
     pack::ARCHIVERS.iter().for_each(|(name, archive)| write(name, &archive(&tests)));
     pack::COMPRESSORS.iter().for_each(|(name, compress)| write(name, &compress(&input.text)));
     folder

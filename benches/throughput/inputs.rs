@@ -1,5 +1,7 @@
 //! The inputs: for each game a small file, and batches of tiny and of full-size cases.
 
+use std::fs;
+
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 use grundy::Nimber;
@@ -7,12 +9,14 @@ use grundy::game::Game;
 use grundy::games::GAMES;
 use grundy::generate::{Outcome, Recipe};
 use grundy::internal::MIXED;
-use grundy::internal::generate::file_text;
+use grundy::internal::generate::{answers_text, file_text};
+use tempfile::TempDir;
+
+use crate::Files;
 
 pub struct Input {
     pub game: &'static dyn Game,
     pub label: &'static str,
-    #[cfg_attr(not(unix), expect(dead_code, reason = "the commands are timed on Unix alone"))]
     pub size: u32,
     /// The cases, back to back.
     pub numbers: Vec<u32>,
@@ -35,6 +39,30 @@ impl Input {
             (Recipe::new(game, MIXED, size, Outcome::Balanced).unwrap(), vec![]);
         let values = (0..cases).map(|index| recipe.case(0, index, &mut numbers).unwrap()).collect();
         Self { game, label, size, text: file_text(game.spec(), &numbers).unwrap(), numbers, values }
+    }
+
+    /// Its cases as legal tests with their answers, in the folder `tests`.
+    pub fn tests(&self) -> Files {
+        let (spec, limits) = (self.game.spec(), self.game.limits());
+        let cases: Vec<_> = spec.cases(&self.numbers).collect();
+        let per_file = limits.max_cases.min(limits.max_total_size / u64::from(self.size)) as usize;
+        let parts = cases.chunks(per_file).zip(self.values.chunks(per_file));
+        let mut tests = Files::new();
+        for (index, (cases, values)) in parts.enumerate() {
+            tests.push((format!("tests/{index}.in"), file_text(spec, &cases.concat()).unwrap()));
+            tests.push((format!("tests/{index}.ans"), answers_text(spec, values)));
+        }
+        tests
+    }
+
+    /// A folder with its [`tests`](Self::tests), and with all of it in the file `all.in`.
+    pub fn lay_out(&self) -> TempDir {
+        let folder = TempDir::new().unwrap();
+        let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
+        fs::create_dir(folder.path().join("tests")).unwrap();
+        write("all.in", &self.text);
+        self.tests().iter().for_each(|(name, bytes)| write(name, bytes));
+        folder
     }
 
     /// A group of benchmarks whose rates are in this input's bytes.

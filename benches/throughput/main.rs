@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod commands;
 mod inputs;
+mod library;
 #[cfg(unix)]
 #[path = "../../tests/suites/pack.rs"]
 #[expect(dead_code, reason = "only the tests damage archives")]
@@ -14,7 +15,6 @@ use std::time::Duration;
 use criterion::Criterion;
 
 /// The names and contents of the files in an archive.
-#[cfg(unix)]
 type Files = Vec<(String, Vec<u8>)>;
 
 fn main() {
@@ -25,6 +25,7 @@ fn main() {
         .configure_from_args();
     for input in &inputs::all() {
         stages::bench(&mut criterion, input);
+        library::bench(&mut criterion, input);
         #[cfg(unix)]
         commands::bench(&mut criterion, input);
     }

@@ -1,4 +1,4 @@
-//! The library: the scanner, the splitter, each method and the whole pipeline.
+//! The stages: the scanner, the splitter, each method and the whole pipeline.
 
 use std::num::NonZeroUsize;
 
@@ -16,7 +16,7 @@ use grundy::{InputError, Method};
 use crate::inputs::Input;
 
 pub fn bench(criterion: &mut Criterion, input: &Input) {
-    let mut group = input.group(criterion, "library");
+    let mut group = input.group(criterion, "stage");
 
     let mut numbers = vec![0; scan::capacity(input.text.len())];
     for level in SimdLevel::available() {
@@ -46,9 +46,6 @@ pub fn bench(criterion: &mut Criterion, input: &Input) {
     }
 
     group.bench_function("pipeline-one-thread", |bencher| bencher.iter(|| run(&engine, input)));
-    group.bench_function("solve_bytes", |bencher| {
-        bencher.iter(|| assert_eq!(grundy::solve_bytes(&input.text).unwrap().values, input.values));
-    });
 }
 
 fn run(engine: &Engine, input: &Input) -> WorkStats {
