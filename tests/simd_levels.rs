@@ -126,8 +126,10 @@ fn forests_agree_with_the_editorial_method_around_each_size() {
     // The limits of a group, of a joined case, of a degree and of a narrow node.
     for vertices in [32, 63, 64, 1024, 1025, 8192, 17_000, 131_070, 131_071] {
         let copies = if vertices < 2000 { 20 } else { 1 };
-        // One tree, and then each side of the mean size at which there is a second peeling.
-        for trees in [1, 2, vertices / 16, vertices / 16 + 1] {
+        // The last four are on each side of two mean sizes of a tree: that at which values are
+        // passed without a branch, and that at which there is a second peeling.
+        for trees in [1, 2, vertices / 70 + 1, vertices / 50 + 1, vertices / 16, vertices / 16 + 1]
+        {
             for reach in REACHES {
                 cases.extend((0..copies).map(|_| forest(vertices, trees, reach, &mut rng)));
             }
@@ -145,7 +147,9 @@ fn a_forest_that_is_too_large_for_the_cache_is_the_same_on_any_threads() {
     for (trees, reach) in [(1, 1), (1, 4), (3, 1), (9000, u32::MAX), (20_000, 4)] {
         let case = [forest(250_001, trees, reach, &mut rng)];
         let value = Forest::from_case(&case[0]).grundy(Method::Editorial).unwrap();
-        check_output(&ForestGame, &case, "--format values -j 3", &[value.to_string()]);
+        for flags in ["--format values -j 1", "--format values -j 3"] {
+            check_output(&ForestGame, &case, flags, &[value.to_string()]);
+        }
     }
 }
 

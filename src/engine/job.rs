@@ -15,6 +15,7 @@ use crate::error::{CaseError, InputError, Violation};
 use crate::game::{Game, Measured, Method, Move, Solver};
 use crate::games::with_solver;
 use crate::scan;
+use crate::support::memory::GIANT_CASE_LEN;
 use crate::support::nimber::Nimber;
 
 thread_local! {
@@ -145,6 +146,9 @@ impl<D: Collector> BlockJob<'_, D> {
         };
         let joined = timed(&mut results.work.solve, || straddling.as_slice(self.number_buffers))
             .map_err(|error| fail(start, error.into()))?;
+        if joined.len() > GIANT_CASE_LEN {
+            timed(&mut results.work.scan, || recent_text.release());
+        }
         let inner = inner.as_ref().map_or(&[][..], Numbers::as_slice);
         let after_joined = if joined.is_empty() { start } else { start.after(joined.len()) };
 

@@ -52,6 +52,11 @@ impl<'a> RecentText<'a> {
         self.blocks.drain(..self.block_of(index));
     }
 
+    /// Lets mapped text leave memory. It comes back if an error needs it.
+    pub fn release(&self) {
+        self.blocks.iter().for_each(|block| block.text.release(0..block.text.len()));
+    }
+
     /// The error for a fault at `site`.
     #[cold]
     pub fn error(

@@ -112,18 +112,17 @@ impl Walker<'_> {
         listing.sort_by_cached_key(|(entry, _)| entry.natural_key());
         let targets = follow_links(archive, &listing);
         let shares = self.divide(share, &listing);
-        let (entries, stored): (Vec<_>, Vec<_>) = listing.into_iter().unzip();
         let mut resident = 0_u64;
-        for ((entry, target), share) in entries.into_iter().zip(targets).zip(shares) {
-            if self.opens(&entry, share) {
+        for (((entry, _), target), share) in listing.iter().zip(targets).zip(shares) {
+            if self.opens(entry, share) {
                 // Touching one page maps its neighbours too.
                 resident = resident.saturating_add(entry.len).saturating_add(4 << 10);
             }
-            let open = || match &stored[target] {
+            let open = || match &listing[target].1 {
                 Stored::File(file) => open(file),
                 Stored::Link(_) => Err(dead_link()),
             };
-            self.visit_file(entry, share, open).map_err(Stop::Visitor)?;
+            self.visit_file(entry.clone(), share, open).map_err(Stop::Visitor)?;
             if resident > 4 * Bytes::LEASE_LEN as u64 {
                 bytes.release(0..bytes.len());
                 resident = 0;

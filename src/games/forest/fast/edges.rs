@@ -2,11 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
-use super::node::{Node, prefetch_node};
+use super::node::{Node, PREFETCH_STEPS, prefetch_node};
 use crate::support::parallel;
-use crate::support::simd::SimdLevel;
 
 /// How many edges a thread searches at a time for the ends that are its own.
 const BATCH: usize = 64;
@@ -14,19 +13,26 @@ const BATCH: usize = 64;
 /// Gives each vertex its degree and the sum of its neighbours. `nodes` is indexed by label. Returns
 /// `None` if a label is out of range.
 #[inline(always)]
-pub fn fill_nodes<N: Node>(nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
-    if N::IS_WIDE {
-        return fill_wide_nodes(nodes, edges);
+pub fn fill_nodes<S: Simd, N: Node>(simd: S, nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
+    let threads = if N::IS_WIDE { parallel::available_threads() } else { 1 };
+    if threads > 1 {
+        return fill_on_threads(simd, threads, nodes, edges);
     }
     bytemuck::fill_zeroes(nodes);
-    add_edges(nodes, edges)
+    add_edges(simd, nodes, edges)
 }
 
 /// Adds each edge to the nodes of its two ends, which start zeroed. Returns `None` if a label is out
 /// of range.
 #[inline(always)]
-pub fn add_edges<N: Node>(nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
-    for &[a, b] in edges {
+pub fn add_edges<S: Simd, N: Node>(simd: S, nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
+    for (at, &[a, b]) in edges.iter().enumerate() {
+        if N::IS_WIDE
+            && let Some(&[later_a, later_b]) = edges.get(at + PREFETCH_STEPS / 2)
+        {
+            prefetch_node(simd, nodes, later_a);
+            prefetch_node(simd, nodes, later_b);
+        }
         for (from, to) in [(a, b), (b, a)] {
             let node = nodes.get_mut(from as usize)?;
             *node = node.wrapping_add(N::edge_to(to));
@@ -36,17 +42,25 @@ pub fn add_edges<N: Node>(nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
     (nodes[0] == N::zeroed()).then_some(())
 }
 
-/// [`fill_nodes`] for a forest that is too large for the cache.
+/// [`fill_nodes`] for a giant forest, on several threads.
 ///
 /// Each thread owns a range of labels, and goes through all the edges. Reading them again costs
 /// less than the random writes, which are shared out.
-fn fill_wide_nodes<N: Node>(nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
-    let threads = parallel::available_threads();
+fn fill_on_threads<S: Simd, N: Node>(
+    simd: S,
+    threads: usize,
+    nodes: &mut [N],
+    edges: &[[u32; 2]],
+) -> Option<()> {
     nodes[0] = N::zeroed();
     let part_len = nodes.len().div_ceil(threads);
     let parts = nodes[1..].chunks_mut(part_len).zip((1..).step_by(part_len));
-    let level = SimdLevel::in_use().level;
-    let fill = |(): &mut (), (own, first_label)| dispatch!(level, simd => fill_range(simd, own, first_label, edges));
+    let fill = |(): &mut (), (own, first_label)| {
+        simd.vectorize(
+            #[inline(always)]
+            || fill_range(simd, own, first_label, edges),
+        )
+    };
     let ends = parallel::map_reduce(threads, &mut (), parts, fill, |a, b| a + b);
     (ends == Some(2 * edges.len())).then_some(())
 }

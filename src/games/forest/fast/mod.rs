@@ -11,6 +11,7 @@
 //! | A case with far more vertices than edges | [`sparse`] drops the isolated ones first. |
 //! | Any other case | It is peeled as it is, and [`roots`] helps if it has several trees. |
 
+mod aggregate;
 mod degree_overflow;
 mod edges;
 mod joined;

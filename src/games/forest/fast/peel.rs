@@ -40,9 +40,10 @@
 
 use fearless_simd::dispatch;
 
+use super::aggregate::Aggregate;
 use super::edges::fill_nodes;
 use super::node::{Node, Summary};
-use super::queue::{Aggregate, BATCH_MULTIPLE, LeafBatch, LeafOrder, LeafQueue, ROOT_EXTRA_DEGREE};
+use super::queue::{BATCH_MULTIPLE, LeafBatch, LeafOrder, LeafQueue, ROOT_EXTRA_DEGREE};
 use super::roots::{Trees, find_roots, pass_values};
 use crate::game::Refusal;
 use crate::games::forest::Forest;
@@ -101,7 +102,7 @@ impl<N: Node> Peeler<N> {
         }
         let Arrays { nodes, queue, neighbours, roots, batch, .. } = self.arrays(forest, false)?;
         dispatch!(SimdLevel::in_use().level, simd => {
-            fill_nodes(nodes, forest.edges).ok_or(Refusal::Illegal)?;
+            fill_nodes(simd, nodes, forest.edges).ok_or(Refusal::Illegal)?;
             let mut queue = LeafQueue::new(simd, batch, forest.edges, queue);
             let Trees { roots, largest } = find_roots(nodes, &mut queue, neighbours, roots);
             let leaves = queue.into_vertices();
@@ -130,7 +131,7 @@ impl<N: Node> Peeler<N> {
         let Arrays { nodes, copy, queue, neighbours, roots, batch } =
             self.arrays(forest, !is_one_tree)?;
         dispatch!(SimdLevel::in_use().level, simd => {
-            fill_nodes(nodes, forest.edges).ok_or(Refusal::Illegal)?;
+            fill_nodes(simd, nodes, forest.edges).ok_or(Refusal::Illegal)?;
             let mut queue = LeafQueue::new(simd, batch, forest.edges, queue);
             let Trees { roots, largest } = if is_one_tree {
                 Trees { roots: &[1], largest: forest.vertices }
@@ -198,14 +199,16 @@ impl Aggregate for SubtreeValue {
 
 #[cfg(test)]
 mod tests {
-    use super::super::queue::peel_leaf;
+    use fearless_simd::Level;
+
+    use super::super::aggregate::peel_leaf;
     use super::*;
 
     #[test]
     fn the_example_in_the_module_comment_is_right() {
         let forest = Forest { vertices: 4, edges: &[[1, 2], [2, 3], [2, 4]] };
         let mut nodes = [0_u64; 5];
-        fill_nodes(&mut nodes, forest.edges).unwrap();
+        dispatch!(Level::new(), simd => fill_nodes(simd, &mut nodes, forest.edges)).unwrap();
         assert_eq!((nodes[2].degree(), nodes[2].neighbour_sum()), (3, 8));
 
         let masks = |node: u64| (node.masks() >> u64::MASKS_SHIFT).low_bits();

@@ -2,19 +2,17 @@
 //!
 //! Whether peeling a leaf makes a new one is unpredictable, and each leaf touches random memory. So
 //! a batch goes through separate loops that load, compute and store, none of which branches on the
-//! shape of the forest. The processor can then work on many leaves at once.
-
-use std::ops::Range;
+//! shape of the forest. The processor can then work on many leaves at once. Nodes that are too many
+//! for the cache take a single loop instead.
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
+use super::aggregate::{Aggregate, MAX_BATCH, PeeledLeaves, peel_leaf};
 use super::degree_overflow::DegreeOverflow;
-use super::node::{Node, PREFETCH_STEPS, Summary, prefetch_if_wide, prefetch_node};
+use super::node::{Node, PREFETCH_STEPS, prefetch_node};
 use super::paths::PathIndex;
 
-/// The maximum number of leaves in a batch.
-const MAX_BATCH: usize = 256;
 /// The length of a batch is a multiple of this, and so a whole number of vectors of any width. As
 /// vectors are stored whole, the queue needs this many spare slots past its end.
 pub const BATCH_MULTIPLE: usize = 16;
@@ -35,30 +33,6 @@ pub enum LeafOrder {
     /// They join only when the queue runs short. A new leaf is then peeled soon after its last
     /// child, while its node is still in the cache.
     AsNeeded,
-}
-
-/// Something that is computed over a tree by passing it from each leaf to its neighbour.
-pub trait Aggregate {
-    /// What the vertex `leaf`, whose node is `node`, passes on.
-    fn summarise<N: Node>(leaf: u32, node: N) -> Summary<N>;
-
-    /// The neighbour's node, after it has received a leaf's summary.
-    fn combine<N: Node>(neighbour: N, summary: Summary<N>) -> N;
-
-    /// Is shown the leaves, a few at a time, once they have been peeled. That is not so for the
-    /// last path of a forest that is one tree.
-    #[inline(always)]
-    fn record<S: Simd>(&mut self, _: S, _: PeeledLeaves<'_>) {}
-}
-
-/// Some consecutive leaves of the queue, which have just been peeled.
-pub struct PeeledLeaves<'a> {
-    /// Their positions in the queue.
-    pub positions: Range<usize>,
-    /// The vertex that each was peeled into. The entries after those are of no meaning.
-    pub neighbours: &'a [u32; MAX_BATCH],
-    /// The degree that each left its neighbour with.
-    pub degrees: &'a [u32; MAX_BATCH],
 }
 
 /// What the loops over one batch pass to each other, with an entry for each leaf.
@@ -156,6 +130,7 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
         let mut overflow = DegreeOverflow::extract(nodes, self.edges.len(), SAFE_DEGREE);
         let min_waiting = match order {
             LeafOrder::ByLabel => usize::MAX,
+            LeafOrder::AsNeeded if N::IS_WIDE => MAX_BATCH + PREFETCH_STEPS,
             LeafOrder::AsNeeded => MAX_BATCH,
         };
         // The position in the queue of the next leaf to peel, and the first vertex not looked at.
@@ -176,7 +151,10 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
             let (first, waiting) = (next, self.len - next);
             let batch_len = waiting.min(MAX_BATCH) / BATCH_MULTIPLE * BATCH_MULTIPLE;
             if batch_len > 0 {
-                self.peel_batch::<A>(nodes, next, batch_len);
+                match N::IS_WIDE {
+                    true => self.peel_wide_batch::<A>(nodes, next, batch_len),
+                    false => self.peel_batch::<A>(nodes, next, batch_len),
+                }
                 next += batch_len;
             } else if let Some(root) = only_root.take_if(|_| waiting == 1 && !N::IS_WIDE) {
                 next = self.peel_path::<A>(nodes, next, root);
@@ -203,7 +181,6 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
         let leaves = &self.vertices[first..][..count.min(MAX_BATCH)];
         for at in 0..leaves.len() {
             words[at] = nodes[leaves[at] as usize];
-            prefetch_if_wide(self.simd, nodes, self.vertices.get(first + at + PREFETCH_STEPS));
             prefetch_node(self.simd, nodes, words[at].neighbour_sum());
         }
         // This loop does no random access, so it is vectorised.
@@ -218,6 +195,26 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
             let without_edge = neighbour.wrapping_sub(words[at]);
             *neighbour = A::combine(without_edge, [summaries[0][at], summaries[1][at]]);
             degrees[at] = without_edge.degree();
+        }
+        self.push_candidates(count);
+    }
+
+    /// [`peel_batch`](Self::peel_batch) for wide nodes. These wait for memory, and with a single
+    /// loop there are always some requests under way.
+    #[inline(always)]
+    fn peel_wide_batch<A: Aggregate>(&mut self, nodes: &mut [N], first: usize, count: usize) {
+        let LeafBatch { candidates: neighbours, degrees, .. } = &mut *self.batch;
+        let waiting = &self.vertices[first..self.len];
+        for (at, &leaf) in waiting[..count.min(MAX_BATCH)].iter().enumerate() {
+            if let Some(&far) = waiting.get(at + PREFETCH_STEPS) {
+                prefetch_node(self.simd, nodes, far);
+                let near = nodes[waiting[at + PREFETCH_STEPS / 2] as usize];
+                prefetch_node(self.simd, nodes, near.neighbour_sum());
+            }
+            let node = nodes[leaf as usize];
+            let neighbour = node.neighbour_sum();
+            let after = peel_leaf::<N, A>(leaf, node, &mut nodes[neighbour as usize]);
+            (neighbours[at], degrees[at]) = (neighbour, after.degree());
         }
         self.push_candidates(count);
     }
@@ -319,14 +316,6 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
         }
         self.len = len;
     }
-}
-
-/// Peels the vertex `leaf`, whose node is `node`, and returns its neighbour's new node.
-#[inline(always)]
-pub fn peel_leaf<N: Node, A: Aggregate>(leaf: u32, node: N, neighbour: &mut N) -> N {
-    let without_edge = neighbour.wrapping_sub(N::edge_to(leaf));
-    *neighbour = A::combine(without_edge, A::summarise(leaf, node));
-    *neighbour
 }
 
 /// Whether a vertex exists and has exactly two neighbours.

@@ -21,13 +21,17 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 
+use super::aggregate::{Aggregate, PeeledLeaves};
 use super::node::{Node, PREFETCH_STEPS, Summary, prefetch_if_wide};
-use super::queue::{Aggregate, LeafOrder, LeafQueue, PeeledLeaves};
+use super::queue::{LeafOrder, LeafQueue};
 
 /// The degree that marks a vertex which has lost its last edge. Any other ends with less.
 const CENTRE_DEGREE: u32 = 2;
 /// While values are passed, degrees are of no use. This one marks the paths from the roots.
 const ON_PATH: u32 = 1;
+/// Where the average tree is smaller than this, those paths have too many of the edges for a branch
+/// to predict.
+const MIN_PREDICTABLE_TREE: usize = 64;
 
 /// The trees that have an edge.
 pub struct Trees<'a> {
@@ -129,22 +133,10 @@ pub fn pass_values<S: Simd, N: Node>(
         nodes[root as usize] = ON_PATH.into();
     }
     let neighbours = &mut neighbours[..leaves.len()];
-    // The edges that are put off move to the front of the lists.
-    let mut put_off = 0;
-    for at in 0..leaves.len() {
-        prefetch_if_wide(simd, nodes, leaves.get(at + PREFETCH_STEPS));
-        prefetch_if_wide(simd, nodes, neighbours.get(at + PREFETCH_STEPS));
-        let (leaf, neighbour) = (leaves[at], neighbours[at]);
-        let node = nodes[leaf as usize];
-        let target = &mut nodes[neighbour as usize];
-        if node.low_bits() & ON_PATH == 0 {
-            *target = target.add_child(node.summary());
-        } else {
-            *target = *target | ON_PATH.into();
-            (leaves[put_off], neighbours[put_off]) = (leaf, neighbour);
-            put_off += 1;
-        }
-    }
+    let put_off = match roots.len() * MIN_PREDICTABLE_TREE < leaves.len() {
+        true => pass_off_paths::<S, N, true>(simd, nodes, leaves, neighbours),
+        false => pass_off_paths::<S, N, false>(simd, nodes, leaves, neighbours),
+    };
     for at in (0..put_off).rev() {
         prefetch_if_wide(simd, nodes, leaves.get(at.wrapping_sub(PREFETCH_STEPS)));
         let (parent, child) = (leaves[at] as usize, neighbours[at] as usize);
@@ -152,6 +144,35 @@ pub fn pass_values<S: Simd, N: Node>(
         let with_child = nodes[parent].add_child(nodes[child].summary());
         nodes[parent] = select_unpredictable(child == 0, nodes[parent], with_child);
     }
+}
+
+/// Passes values along the edges that are on no path from a root. The others move to the front of
+/// the lists, and their count is returned.
+#[inline(always)]
+fn pass_off_paths<S: Simd, N: Node, const IS_PREDICTABLE: bool>(
+    simd: S,
+    nodes: &mut [N],
+    leaves: &mut [u32],
+    neighbours: &mut [u32],
+) -> usize {
+    let mut put_off = 0;
+    for at in 0..leaves.len() {
+        prefetch_if_wide(simd, nodes, leaves.get(at + PREFETCH_STEPS));
+        prefetch_if_wide(simd, nodes, neighbours.get(at + PREFETCH_STEPS));
+        let (leaf, neighbour) = (leaves[at], neighbours[at]);
+        let node = nodes[leaf as usize];
+        let target = &mut nodes[neighbour as usize];
+        let (is_on_path, with_child) =
+            (node.low_bits() & ON_PATH != 0, target.add_child(node.summary()));
+        if IS_PREDICTABLE && !is_on_path {
+            *target = with_child;
+            continue;
+        }
+        *target = select_unpredictable(is_on_path, *target | ON_PATH.into(), with_child);
+        (leaves[put_off], neighbours[put_off]) = (leaf, neighbour);
+        put_off += usize::from(is_on_path);
+    }
+    put_off
 }
 
 #[cfg(test)]
@@ -170,7 +191,7 @@ mod tests {
         let (mut nodes, mut batch) = ([0_u64; 7], LeafBatch::zeroed());
         let [mut queue, mut neighbours, mut roots] = [[0; 32]; 3];
         dispatch!(Level::new(), simd => {
-            add_edges(&mut nodes, &edges).unwrap();
+            add_edges(simd, &mut nodes, &edges).unwrap();
             let mut queue = LeafQueue::new(simd, &mut batch, &edges, &mut queue);
             let Trees { roots, largest } = find_roots(&mut nodes, &mut queue, &mut neighbours, &mut roots);
             let leaves = queue.into_vertices();
