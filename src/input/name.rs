@@ -61,7 +61,11 @@ impl From<&Path> for Name {
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_text().chars().try_for_each(|c| {
+        let text = self.to_text();
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return f.write_str(&text);
+        }
+        text.chars().try_for_each(|c| {
             let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
             let is_invisible = matches!(c, '\u{feff}' | '\u{200b}');
             let is_barred_from_xml = matches!(c, '\u{fffe}' | '\u{ffff}');

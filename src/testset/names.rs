@@ -4,42 +4,42 @@
 
 use std::borrow::Cow;
 
-use super::pattern::matches;
+use super::pattern::{PatternTable, matches};
 
 /// Files and folders that systems and editors leave behind.
 #[rustfmt::skip]
-const JUNK: &[&str] = &[
+static JUNK: PatternTable = PatternTable::new(&[
     "__macosx", "._*", ".ds_store", "$recycle.bin", "system volume information", "thumbs.db",
     "desktop.ini", ".*.swp", ".*.swo", ".*.swx", ".git", ".hg", ".svn", ".grundy-*", "#*#", ".#*",
-];
+]);
 /// Folders of copies of the samples, of a package's validators, and of files that those must refuse.
 #[rustfmt::skip]
-const SIDE_FOLDERS: &[&str] = &[
+static SIDE_FOLDERS: PatternTable = PatternTable::new(&[
     "statements", "statement-sections", "validator-tests", "checker-tests", "problem_statement",
     "invalid_input", "invalid_inputs", "invalid_answer", "invalid_answers", "invalid_output",
     "invalid_outputs", "valid_output", "valid_outputs", "*.files", "input_validators",
     "input_format_validators", "output_validator", "output_validators",
-];
+]);
 /// The sources of programs, and the settings of packages.
 #[rustfmt::skip]
-const SOURCES_AND_SETTINGS: &[&str] = &[
+static SOURCES_AND_SETTINGS: PatternTable = PatternTable::new(&[
     "*.cc", "*.cpp", "*.cxx", "*.c++", "*.hpp", "*.java", "*.kt", "*.py", "*.rs", "*.sh", "*.go",
     "*.js", "*.mjs", "*.cjs", "*.pas", "*.ctd", "*.tex", "makefile", "*.yaml", "*.yml", "*.toml",
     "*.xml", "*.conf", "domjudge-problem.ini", ".timelimit",
-];
+]);
 /// Other files that are never tests, nor opened as archives.
 #[rustfmt::skip]
-const SIDE_FILES: &[&str] = &[
+static SIDE_FILES: PatternTable = PatternTable::new(&[
     "readme", "readme.txt", ".gitignore", ".gitkeep", "*.desc", "*.hint", "*.statement",
     "*.download", "*.interaction", "*.json", "*.md", "*.html", "*.pdf", "*.png", "*.jpg", "*.svg",
     "*.docx", "*.xlsx", "*.pptx", "*.odt", "*.jar",
-];
+]);
 /// Names that build tools and C programs have, but that a test may have too, as in `1.a.in` to
 /// `1.i.in`. Such a file is a side file unless its content or its neighbours make it a test.
 #[rustfmt::skip]
-const AMBIGUOUS_FILES: &[&str] = &[
+static AMBIGUOUS_FILES: PatternTable = PatternTable::new(&[
     "makefile.in", "manifest.in", "requirements.in", "*.h.in", "*.pc.in", "*.cmake.in", "*.c", "*.h",
-];
+]);
 const COMPRESSED_ENDINGS: &[&str] = &["gz", "zst", "xz", "bz2"];
 /// The endings of archives, and of compression that we cannot undo.
 #[rustfmt::skip]
@@ -136,26 +136,26 @@ pub fn with_forward_slashes(path: &[u8]) -> Cow<'_, [u8]> {
 pub fn is_junk(component: &[u8]) -> bool {
     let is_backup = component.ends_with(b"~")
         && single_bytes(component).last() == Some((component.len() - 1, b'~'));
-    is_backup || matches_any(JUNK, component)
+    is_backup || JUNK.has(component)
 }
 
 pub fn is_side_folder(folder: &[u8]) -> bool {
-    matches_any(SIDE_FOLDERS, folder)
+    SIDE_FOLDERS.has(folder)
 }
 
 pub fn is_side_file(file: &[u8]) -> bool {
-    matches_any(SIDE_FILES, file) || matches_any(SOURCES_AND_SETTINGS, file)
+    SIDE_FILES.has(file) || SOURCES_AND_SETTINGS.has(file)
 }
 
 /// Whether a path is named like a program's source or a package's settings.
 pub fn is_named_like_source_or_settings(name: &[u8]) -> bool {
     let file = Parts::of(name).file;
-    matches_any(SOURCES_AND_SETTINGS, file) || is_ambiguous(file)
+    SOURCES_AND_SETTINGS.has(file) || is_ambiguous(file)
 }
 
 pub fn is_ambiguous(file: &[u8]) -> bool {
     let is_numbered_input = matches("*.in", file) && file.iter().any(u8::is_ascii_digit);
-    !is_numbered_input && matches_any(AMBIGUOUS_FILES, file)
+    !is_numbered_input && AMBIGUOUS_FILES.has(file)
 }
 
 /// Whether it is named like an archive, compressed or not, or like one part of one.
@@ -175,9 +175,4 @@ pub fn is_named_like_part(name: &[u8]) -> bool {
     let is_container = |(_, it)| is_among(ARCHIVE_ENDINGS, it) || is_among(COMPRESSED_ENDINGS, it);
     matches!(ending, [b'z' | b'Z', b'0'..=b'9', b'0'..=b'9'])
         || (is_counter && split_ending(stem).is_some_and(is_container))
-}
-
-#[inline]
-fn matches_any(patterns: &[&str], name: &[u8]) -> bool {
-    patterns.iter().any(|pattern| matches(pattern, name))
 }

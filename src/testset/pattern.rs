@@ -5,21 +5,54 @@ use std::str::FromStr;
 
 use super::names::without_compression;
 
+/// Up to 32 patterns of our own.
+///
+/// Every name meets dozens of patterns, and nearly all differ from it in the first or the last byte.
+/// So for each such byte there is a bit set of the patterns that allow it.
+pub struct PatternTable {
+    patterns: &'static [&'static str],
+    by_first_byte: [u32; BYTE_CLASSES],
+    by_last_byte: [u32; BYTE_CLASSES],
+}
+
+/// Bytes are told apart by their remainders, and those of a letter's two cases are the same.
+const BYTE_CLASSES: usize = 32;
+
+impl PatternTable {
+    pub const fn new(patterns: &'static [&'static str]) -> Self {
+        const fn allows(symbol: u8, class: usize) -> u32 {
+            (symbol == b'*' || symbol as usize % BYTE_CLASSES == class) as u32
+        }
+        let mut table = Self { patterns, by_first_byte: [0; _], by_last_byte: [0; _] };
+        let mut at = 0;
+        while at < patterns.len() * BYTE_CLASSES {
+            let (index, class) = (at / BYTE_CLASSES, at % BYTE_CLASSES);
+            let pattern = patterns[index].as_bytes();
+            table.by_first_byte[class] |= allows(pattern[0], class) << index;
+            table.by_last_byte[class] |= allows(pattern[pattern.len() - 1], class) << index;
+            at += 1;
+        }
+        table
+    }
+
+    /// Whether `name` [matches()] any of them.
+    pub fn has(&self, name: &[u8]) -> bool {
+        let (Some(&first), Some(&last)) = (name.first(), name.last()) else { return false };
+        let mut left = self.by_first_byte[usize::from(first) % BYTE_CLASSES]
+            & self.by_last_byte[usize::from(last) % BYTE_CLASSES];
+        while left != 0 && !matches(self.patterns[left.trailing_zeros() as usize], name) {
+            // Clear the lowest bit.
+            left &= left - 1;
+        }
+        left != 0
+    }
+}
+
 /// Whether `name` fits a pattern of our own, in which one `*` may stand for any text. Letter case
 /// does not matter.
 #[inline]
 pub fn matches(pattern: &str, name: &[u8]) -> bool {
-    // Every name meets dozens of patterns, and nearly all differ from it in the first or last byte.
-    let fits = |symbol: Option<&u8>, byte: Option<&u8>| {
-        symbol == Some(&b'*') || symbol.zip(byte).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-    };
     let pattern = pattern.as_bytes();
-    fits(pattern.last(), name.last())
-        && fits(pattern.first(), name.first())
-        && matches_in_full(pattern, name)
-}
-
-fn matches_in_full(pattern: &[u8], name: &[u8]) -> bool {
     let Some(star) = pattern.iter().position(|&symbol| symbol == b'*') else {
         return name.eq_ignore_ascii_case(pattern);
     };
@@ -134,5 +167,21 @@ impl FromStr for Pattern {
             && !input.eq_ignore_ascii_case(&answer)
             && input.matches('*').count() == answer.matches('*').count();
         if is_valid { Ok(Self { input, answer }) } else { Err(BadPattern) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::rng::Rng;
+
+    #[test]
+    fn a_table_has_the_names_that_one_of_its_patterns_matches() {
+        const PATTERNS: &[&str] = &["ab", "*.a", "b*", ".*.b", "n"];
+        let (table, mut rng) = (PatternTable::new(PATTERNS), Rng::new(1, 0));
+        for _ in 0..10_000 {
+            let name: Vec<_> = (0..rng.below(5)).map(|_| rng.pick(b"aAbB.n!\xe1")).collect();
+            assert_eq!(table.has(&name), PATTERNS.iter().any(|it| matches(it, &name)), "{name:?}");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads the members of each kind of archive. Nothing is extracted to disk.
 
+mod forward_seeker;
 mod identify;
 mod seven_z;
 mod sparse;

@@ -7,6 +7,7 @@ use std::ops::{ControlFlow, Range};
 
 use tar::{Archive, EntryType};
 
+use super::forward_seeker::ForwardSeeker;
 use super::sparse::Sparse;
 use super::{Entry, Opened, Share, Stop, Stored, Walker};
 use super::{check_rest, dead_link, follow_links, in_passing, link_target, split, unfollowed_link};
@@ -254,9 +255,9 @@ impl TarReader<'_> {
         let has_ended = Cell::new(false);
         let mut reader = BufReader::with_capacity(32 << 10, EndWatcher(stream, &has_ended));
         io::copy(&mut (&mut reader).take(self.start), &mut io::sink())?;
-        let mut tar = Archive::new(reader);
+        let mut tar = Archive::new(ForwardSeeker::new(reader));
         let mut failure = None;
-        for member in tar.entries()? {
+        for member in tar.entries_with_seek()? {
             let described = member.and_then(|mut member| Ok((self.describe(&mut member)?, member)));
             match described {
                 Ok((None, _)) => {}
@@ -273,7 +274,7 @@ impl TarReader<'_> {
         }
         // The library takes a missing end marker for the end.
         let is_cut = has_ended.get();
-        let mut rest = tar.into_inner();
+        let mut rest = tar.into_inner().into_inner();
         let verdict = match failure {
             _ if is_cut => Err(cut_off()),
             Some(error) => Err(error),
