@@ -1,12 +1,16 @@
 //! Cases and answers as the text of a judge's files.
 
+use std::hint::select_unpredictable;
+
 use super::{CaseCount, Game, Preamble, Spec};
 use crate::scan;
 use crate::support::memory::OutOfMemory;
 use crate::support::nimber::Nimber;
 
-/// Each number is first written as twelve digits, with leading zeros, and a separator.
-const FIELD_LEN: usize = 13;
+/// Each number is first written as up to three groups of four digits, with leading zeros, and a
+/// separator.
+const MAX_FIELD_LEN: usize = 13;
+const GROUP: u32 = 10_000;
 
 /// The text of an input file, in the statement's exact layout. `cases` holds the numbers of its
 /// cases, back to back.
@@ -73,9 +77,12 @@ pub fn text_len(cases: &[u32]) -> u64 {
 
 /// A length of buffer that is enough for [`write_cases`], and quick to compute.
 pub fn buffer_len(cases: &[u32]) -> usize {
-    let upper_bound = cases.iter().fold(0, |all, number| all | number);
     // One more field is for the count of cases, and one for the leading zeros of the first number.
-    cases.len() * width(upper_bound) + 2 * FIELD_LEN
+    cases.len() * width(upper_bound(cases)) + 2 * MAX_FIELD_LEN
+}
+
+fn upper_bound(numbers: &[u32]) -> u32 {
+    numbers.iter().fold(0, |all, number| all | number)
 }
 
 /// Writes cases so that they end at the end of `text`, and returns the offset at which they start.
@@ -83,14 +90,24 @@ pub fn buffer_len(cases: &[u32]) -> usize {
 /// If they are the first cases of a file, `count` is how many the whole file has. It is written if
 /// the game requires it.
 pub fn write_cases(spec: &Spec, count: Option<u32>, cases: &[u32], text: &mut [u8]) -> usize {
+    let start = match upper_bound(cases).checked_ilog(GROUP) {
+        None | Some(0) => write_in_groups::<1>(spec, cases, text),
+        Some(1) => write_in_groups::<2>(spec, cases, text),
+        Some(_) => write_in_groups::<3>(spec, cases, text),
+    };
+    let count = count.filter(|_| spec.case_count == CaseCount::Required);
+    write_lines::<3>(count.as_slice(), 1, &mut text[..start])
+}
+
+/// [`write_cases`] without the count, for numbers of at most this many groups of digits.
+fn write_in_groups<const GROUPS: usize>(spec: &Spec, cases: &[u32], text: &mut [u8]) -> usize {
     let mut start = text.len();
     for case in spec.cases(cases).collect::<Vec<_>>().into_iter().rev() {
         let (header, items) = case.split_at(spec.header.len());
-        start = write_lines(items, spec.item.len(), &mut text[..start]);
-        start = write_lines(header, header.len(), &mut text[..start]);
+        start = write_lines::<GROUPS>(items, spec.item.len(), &mut text[..start]);
+        start = write_lines::<GROUPS>(header, header.len(), &mut text[..start]);
     }
-    let count = count.filter(|_| spec.case_count == CaseCount::Required);
-    write_lines(count.as_slice(), 1, &mut text[..start])
+    start
 }
 
 /// How many bytes a number takes, with the separator after it.
@@ -103,11 +120,10 @@ fn width(number: u32) -> usize {
 /// at which they start.
 ///
 /// It works backwards. Each number is written as a whole field, and the number before it then
-/// overwrites the leading zeros, so no branch depends on the count of digits. On generated cases of
-/// both games (AMD EPYC), that is 1.8 to 2.6 times as fast as `itoa`: about 4 ns a number against
-/// 9.
-#[inline]
-fn write_lines(numbers: &[u32], per_line: usize, text: &mut [u8]) -> usize {
+/// overwrites the leading zeros, so no branch depends on the count of digits. That is about
+/// twice as fast as `itoa`.
+#[inline(always)]
+fn write_lines<const GROUPS: usize>(numbers: &[u32], per_line: usize, text: &mut [u8]) -> usize {
     /// The four digits of each number below 10,000.
     static DIGITS: [[u8; 4]; 10_000] = {
         let mut table = [*b"0000"; 10_000];
@@ -119,19 +135,20 @@ fn write_lines(numbers: &[u32], per_line: usize, text: &mut [u8]) -> usize {
         }
         table
     };
-    let mut end = text.len();
-    for line in numbers.rchunks_exact(per_line) {
-        let mut separator = b'\n';
-        for &number in line.iter().rev() {
-            let field: &mut [u8; FIELD_LEN] = text[..end].last_chunk_mut().expect("there is room");
-            let (groups, last) = field.as_chunks_mut();
-            groups[0] = DIGITS[number as usize / 100_000_000];
-            groups[1] = DIGITS[(number / 10_000 % 10_000) as usize];
-            groups[2] = DIGITS[(number % 10_000) as usize];
-            last[0] = separator;
-            separator = b' ';
-            end -= width(number);
+    let (mut end, mut left_on_line) = (text.len(), 0);
+    for &number in numbers.iter().rev() {
+        let ends_line = left_on_line == 0;
+        left_on_line = select_unpredictable(ends_line, per_line, left_on_line) - 1;
+        let field: &mut [u8; MAX_FIELD_LEN] = text[..end].last_chunk_mut().expect("there is room");
+        let (groups, separator) = field.as_chunks_mut();
+        separator[0] = if ends_line { b'\n' } else { b' ' };
+        let mut rest = number;
+        for group in groups[4 - GROUPS..].iter_mut().rev() {
+            *group = DIGITS[(rest % GROUP) as usize];
+            rest /= GROUP;
         }
+        groups[3 - GROUPS] = DIGITS[rest as usize];
+        end -= width(number);
     }
     end
 }
