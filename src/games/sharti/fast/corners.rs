@@ -31,12 +31,13 @@ pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
     // For each axis, sides `2i` and `2i + 1` are those of rectangle `i`. Unused ones lie at 0, and
     // add nothing.
     let mut sides = [[0; MAX_SIDES]; 2];
-    let mut lengths = [[SIGN; MAX_RECTANGLES]; 2];
+    // For each rectangle, what moves its first side to the least signed number, and its length.
+    let mut spans = [[[0; 2]; MAX_RECTANGLES]; 2];
     for (index, rectangle) in rectangles.iter().take(MAX_RECTANGLES).enumerate() {
         for axis in 0..2 {
             let (low, high) = (rectangle[axis] - 1, rectangle[axis + 2]);
             (sides[axis][2 * index], sides[axis][2 * index + 1]) = (low, high);
-            lengths[axis][index] = (high - low) ^ SIGN;
+            spans[axis][index] = [SIGN.wrapping_sub(low), (high - low) ^ SIGN];
         }
     }
     let count = rectangles.len().min(MAX_RECTANGLES);
@@ -49,7 +50,7 @@ pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
     let mut sets = [[0; MAX_SIDES]; 2];
     for first in vector_starts.clone() {
         let (owner_indices, owner_bits) = owners(simd, first);
-        let lines = [load(&sides[0], first) ^ SIGN, load(&sides[1], first) ^ SIGN];
+        let lines = [load(&sides[0], first), load(&sides[1], first)];
         let mut found = [S::i32s::splat(simd, 0); 2];
         let mut indices = S::i32s::splat(simd, count as i32);
         for index in (0..count).rev() {
@@ -59,10 +60,15 @@ pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
             let tie_break = indices.simd_gt(owner_indices).to_vector().cast_unsigned();
             for axis in 0..2 {
                 // A line before the rectangle wraps around, so one comparison checks both ends.
-                let offsets = (lines[axis] + tie_break - sides[axis][2 * index]).cast_signed();
-                let is_inside = offsets.simd_lt(lengths[axis][index] as i32).to_vector();
-                // This shifts one more bit into each set.
-                found[axis] = found[axis] + found[axis] - is_inside;
+                let [shift, length] = spans[axis][index];
+                let offsets = (lines[axis] + tie_break + shift).cast_signed();
+                let is_inside = offsets.simd_lt(length as i32);
+                // Vectors this wide have masks of their own, with which choosing costs nothing.
+                // Elsewhere it is quicker to shift one more bit into each set.
+                found[axis] = match S::u32s::LEN {
+                    16 => is_inside.select(found[axis] | 1 << index, found[axis]),
+                    _ => found[axis] + found[axis] - is_inside.to_vector(),
+                };
             }
         }
         for axis in 0..2 {

@@ -10,6 +10,12 @@ use super::segment_tree::{Borders, Corner, sweep_root, sweep_subtree};
 use crate::games::sort::{Entry, Sorter};
 use crate::support::memory::{OutOfMemory, ScratchBuf};
 use crate::support::parallel;
+use crate::support::simd::prefetch;
+
+/// The indices of more sides than this do not stay in the cache, so they are prefetched.
+const MAX_CACHED_SIDES: usize = 1 << 17;
+/// How many sides ahead that is done.
+const PREFETCH_STEPS: usize = 64;
 
 /// The buffers that the sweep reuses.
 #[derive(Debug, Default)]
@@ -47,7 +53,7 @@ impl Sweep {
             let keys = |&[_, b, _, d]: &Rectangle| [b - 1, d];
             self.column_sorter.sort(simd, rectangles, keys, by_column, cast_slice_mut(borders));
             let (columns, sides_before) = cast_slice_mut(borders).split_at_mut(2 * half_of_borders);
-            border_count = find_borders(by_column, columns, sides_before, sides);
+            border_count = find_borders(simd, by_column, columns, sides_before, sides);
         };
         let keys = |&[a, _, c, _]: &Rectangle| [a - 1, c];
         let sort_rows = || self.row_sorter.sort(simd, rectangles, keys, events, row_scratch);
@@ -84,7 +90,8 @@ pub fn xor_of_parts<Buffers: Default, Part>(
 /// Returns how many there are.
 // Inlined in the sweep, this would have too few registers.
 #[inline(never)]
-fn find_borders(
+fn find_borders<S: Simd>(
+    simd: S,
     sorted: &[Entry],
     columns: &mut [u32],
     sides_before: &mut [u32],
@@ -95,7 +102,12 @@ fn find_borders(
     sides_before[0] = 0;
     let len = sorted.len();
     let (own_columns, sides_up_to) = (&mut columns[..len], &mut sides_before[1..][..len]);
+    let mut later_sides =
+        sorted[if len > MAX_CACHED_SIDES { PREFETCH_STEPS } else { len }..].iter();
     for (count, side) in (1..).zip(sorted) {
+        if let Some(later) = later_sides.next() {
+            prefetch(simd, indices.as_ptr().wrapping_add(later.index()).cast());
+        }
         index += usize::from(side.key() != previous);
         previous = side.key();
         own_columns[index] = side.key();

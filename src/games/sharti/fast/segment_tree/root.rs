@@ -5,9 +5,13 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::{CHILD_BITS, CHILDREN, Corner, Coverage, Node, ROOT_CHILDREN};
 use crate::games::sort::Entry;
+use crate::support::simd::prefetch;
 
 /// How many events are prepared at a time. It is a whole number of vectors of any width.
 const BATCH: usize = 128;
+/// How far ahead the room for a child's corners is prefetched. The children are too many for the
+/// processor to do that by itself.
+const PREFETCH_CORNERS: usize = 32;
 
 /// A number for each of the root's children, in two halves that each fill a [`Coverage`].
 #[derive(Clone, Copy)]
@@ -58,9 +62,12 @@ fn sweep_halves<S: Simd, const HALVES: usize>(
     let mut positions = root.child_positions::<ROOT_CHILDREN>();
     let mut halves = [Coverage::new(simd); HALVES];
     let mut batch = Batch::new();
+    let mut whole_batches = events.chunks_exact(BATCH).skip(1);
     for events in events.chunks(BATCH) {
+        let next_events = whole_batches.next().unwrap_or(events);
         batch.prepare(simd, root.height, events, sides);
         for at in 0..events.len().min(BATCH) {
+            prefetch(simd, sides.as_ptr().wrapping_add(next_events[at].index() / 2).cast());
             // The remainders change nothing, but remove bounds checks.
             let added = &STEPS[batch.steps[0][at] as usize % STEPS.len()];
             let subtracted = &STEPS[batch.steps[1][at] as usize % STEPS.len()];
@@ -76,6 +83,10 @@ fn sweep_halves<S: Simd, const HALVES: usize>(
                 let child = corner.child(root.height) % (HALVES * CHILDREN);
                 corner.row = uncovered_rows.0.as_flattened()[child];
                 corners[positions[child]] = corner;
+                prefetch(
+                    simd,
+                    corners.as_ptr().wrapping_add(positions[child] + PREFETCH_CORNERS).cast(),
+                );
                 positions[child] += 1;
             }
         }
@@ -117,7 +128,6 @@ impl Batch {
     #[inline(always)]
     fn prepare<S: Simd>(&mut self, simd: S, height: u32, events: &[Entry], sides: &[[u32; 2]]) {
         let len = events.len().min(BATCH);
-        // These loads miss the cache. In a loop of their own, many are under way at once.
         for (at, event) in events[..len].iter().enumerate() {
             self.borders[at] = sides[event.index() / 2];
             self.events[at] = [event.index() as u32, event.key()];
