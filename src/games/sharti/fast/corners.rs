@@ -14,7 +14,7 @@
 //! The point is a corner if those are exactly the owners of the two sides. This takes O(m²), but in
 //! vectors.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u32x4};
 
 use super::Rectangle;
 
@@ -31,14 +31,17 @@ pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
     // For each axis, sides `2i` and `2i + 1` are those of rectangle `i`. Unused ones lie at 0, and
     // add nothing.
     let mut sides = [[0; MAX_SIDES]; 2];
-    // For each rectangle, what moves its first side to the least signed number, and its length.
-    let mut spans = [[[0; 2]; MAX_RECTANGLES]; 2];
-    for (index, rectangle) in rectangles.iter().take(MAX_RECTANGLES).enumerate() {
-        for axis in 0..2 {
-            let (low, high) = (rectangle[axis] - 1, rectangle[axis + 2]);
-            (sides[axis][2 * index], sides[axis][2 * index + 1]) = (low, high);
-            spans[axis][index] = [SIGN.wrapping_sub(low), (high - low) ^ SIGN];
+    // For each rectangle and axis, what moves its first side to the least signed number, and then
+    // its length.
+    let mut spans = [[0; 4]; MAX_RECTANGLES];
+    for (index, &[a, b, c, d]) in rectangles.iter().take(MAX_RECTANGLES).enumerate() {
+        let own = u32x4::simd_from(simd, [a, c, b, d]) - u32x4::simd_from(simd, [1, 0, 1, 0]);
+        for (sides, own) in sides.iter_mut().zip(own.as_slice().as_chunks().0) {
+            sides.as_chunks_mut::<2>().0[index] = *own;
         }
+        let lows = u32x4::simd_from(simd, [own[0], own[0], own[2], own[2]]);
+        let highs = own & u32x4::simd_from(simd, [0, u32::MAX, 0, u32::MAX]);
+        spans[index] = ((highs - lows) ^ SIGN).into();
     }
     let count = rectangles.len().min(MAX_RECTANGLES);
     let load =
@@ -60,7 +63,7 @@ pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
             let tie_break = indices.simd_gt(owner_indices).to_vector().cast_unsigned();
             for axis in 0..2 {
                 // A line before the rectangle wraps around, so one comparison checks both ends.
-                let [shift, length] = spans[axis][index];
+                let [shift, length] = spans[index].as_chunks().0[axis];
                 let offsets = (lines[axis] + tie_break + shift).cast_signed();
                 let is_inside = offsets.simd_lt(length as i32);
                 // Vectors this wide have masks of their own, with which choosing costs nothing.
