@@ -54,8 +54,8 @@ pub use shrinker::TextShrinker;
 pub use spec::{CheckerSpec, CommandLine, ValidatorSpec, parse_command};
 #[cfg(unix)]
 pub use subject::{Counterexample, Failure, RunLimits, Subject};
-pub use trials::{Shrinker, Timing, Trials};
 #[cfg(unix)]
+pub use trials::{Shrinker, Timing, Trials};
 pub(crate) use winners::Winners;
 
 use crate::error::InputError;

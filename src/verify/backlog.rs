@@ -51,12 +51,15 @@ impl<'a> Backlog<'a> {
         let key = self.turn_to(&queued.file.name, push);
         queued.claims = Some(Vec::new());
         let (len, source) = match source {
-            Source::Bytes(bytes) => (bytes.len() as u64, Source::Bytes(bytes)),
-            Source::Compressed(it) => (it.len_hint(), Source::Compressed(it.unopened())),
             // This is a whole pipe, so no answer file follows in it.
-            source if !queued.file.is_archived => return push(queued, Ok(source)),
-            Source::Stream(mut stream) => {
-                let mut start = Vec::new();
+            source @ Source::Stream(_) if !queued.file.is_archived => {
+                return push(queued, Ok(source));
+            }
+            // It keeps all of the zip that it may lie in alive, so only one such input can wait.
+            Source::Compressed(it) => (self.max_bytes / 2, Source::Compressed(it.unopened())),
+            // Bytes are copied too, for the same reason.
+            source => {
+                let (mut stream, mut start) = (source.into_stream(), Vec::new());
                 if let Err(error) = (&mut stream).take(self.max_bytes).read_to_end(&mut start) {
                     return push(queued, Err(error));
                 }
@@ -67,7 +70,7 @@ impl<'a> Backlog<'a> {
                 (start.len() as u64, Source::Bytes(start.into()))
             }
         };
-        let bytes = len.min(self.max_bytes) + INPUT_OVERHEAD_BYTES;
+        let bytes = len + INPUT_OVERHEAD_BYTES;
         self.bytes += bytes;
         self.place_of_key.insert(key.clone(), queued.place);
         self.inputs.insert(queued.place, Waiting { key, queued, source, bytes });
@@ -119,7 +122,7 @@ impl<'a> Backlog<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::Stream;
+    use crate::input::{Compressed, Stream};
     use crate::testset::TestFile;
 
     /// Passes files of these names and lengths through a backlog with room for two inputs of 1,000
@@ -136,14 +139,18 @@ mod tests {
             ));
         };
         for (place, &(name, len)) in files.iter().enumerate() {
-            let is_input = name.ends_with(".in");
+            let (is_input, is_compressed) = (name.contains(".in"), name.ends_with(".gz"));
             let name = Name::from(name.as_bytes().to_vec());
             if is_input {
                 let file = TestFile::named(name);
                 let mut queued = Queued { place, file, claims: None };
                 queued.file.is_archived = true;
-                let stream = Stream::new(io::repeat(b' ').take(len));
-                backlog.add_input(queued, Source::Stream(stream), push);
+                let open = move || io::repeat(b' ').take(len);
+                let source = match is_compressed {
+                    true => Source::Compressed(Compressed::new(len, open)),
+                    false => Source::Stream(Stream::new(open())),
+                };
+                backlog.add_input(queued, source, push);
             } else {
                 let mut winners = Winners::default();
                 (0..len).for_each(|_| winners.push(0));
@@ -175,6 +182,12 @@ mod tests {
     fn without_room_the_oldest_input_leaves_with_no_answer() {
         let files = [("a.in", 1000), ("b.in", 1000), ("c.in", 1000), ("b.ans", 2), ("a.ans", 1)];
         expect(&files, &[("a.in", 0), ("b.in", 2), ("c.in", 0)]);
+    }
+
+    #[test]
+    fn only_one_compressed_input_waits() {
+        let files = [("a.in.gz", 9), ("b.in.gz", 9), ("b.ans", 2), ("a.ans", 1)];
+        expect(&files, &[("a.in.gz", 0), ("b.in.gz", 2)]);
     }
 
     #[test]

@@ -61,15 +61,13 @@ impl GameVerifier<'_> {
     ) -> Option<Verification> {
         let tests = &self.to_walk(tests).deferring_json_lines();
         let (detects, mut has_other_tests) = (self.checks_answers && !is_game_named, false);
-        // All shards must agree on whether there is a package, unless they cannot all read the set.
-        let minds_other_shards = tests.is_sharded() && tests.can_be_walked_again();
+        // All shards must agree on whether there is a package, whichever of them it lies in.
         let has_package = LazyCell::new(|| !tests.side_files(is_package_marker).is_empty());
         let mut gives_up = |found: &Found<'_>| {
             let is_other = match found {
                 Found::JsonLines(_) => true,
-                Found::SideFile(name) => is_package_marker(name),
-                Found::SideFileElsewhere(name) => minds_other_shards && is_package_marker(name),
-                Found::ArchiveElsewhere => minds_other_shards && *has_package,
+                Found::SideFile(name) | Found::SideFileElsewhere(name) => is_package_marker(name),
+                Found::ArchiveElsewhere => tests.can_be_walked_again() && *has_package,
                 Found::Answer(file, _) => detects && matches!(file.start, Start::Other),
                 _ => false,
             };

@@ -1,8 +1,9 @@
 //! A built-in game's package, which `verify` can check whatever its settings say.
 
 use std::os::unix::fs::symlink;
+use std::path::Path;
 
-use crate::common::run;
+use crate::common::{finish, grundy, run};
 use crate::programs::folder_of;
 use crate::{Texts, files, holding, pack, with};
 
@@ -77,14 +78,26 @@ fn every_shard_knows_of_a_package_that_lies_in_the_files_of_another() {
             |shard| run(root.path(), &format!("verify . --format jsonl --shard {shard}")).expect(0);
         let parts = ["1/2", "2/2"].map(verify);
         for test in ["a.in", "secret/1.in", "secret/2.in"] {
-            let is_its_record = |line: &&str| line.contains(test) && line.contains("\"status\"");
-            assert_eq!(
-                parts.concat().lines().filter(is_its_record).count(),
-                1,
-                "{test}: {parts:?}"
-            );
+            assert_eq!(count_records(&parts.concat(), test), 1, "{test}: {parts:?}");
         }
     }
+}
+
+#[test]
+fn every_shard_knows_of_a_piped_package() {
+    let packed = pack::tar(&files(&with(KATTIS, &[("problem.yaml", "type: interactive")])));
+    let verify = |shard| {
+        let args = ["verify", "-", "--format", "jsonl", "--shard", shard];
+        let verified = finish(&mut grundy(Path::new("."), args), &packed);
+        assert!(verified.stderr.contains("it is interactive"), "{verified:?}");
+        verified.expect(0)
+    };
+    let records = ["1/2", "2/2"].map(verify).concat();
+    assert_eq!(["1.in", "2.in"].map(|test| count_records(&records, test)), [1, 1], "{records}");
+}
+
+fn count_records(records: &str, test: &str) -> usize {
+    records.lines().filter(|line| line.contains(test) && line.contains("\"status\"")).count()
 }
 
 #[test]

@@ -101,9 +101,10 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
 
     /// Peels leaves until there are none. If the forest is one tree, pass its root as `only_root`.
     ///
-    /// A tree without a protected root shrinks to two leaves. If they are in one batch, each is
-    /// peeled into the other. Otherwise the second has no neighbour left by its turn, and is peeled
-    /// into node 0. Either way, a vertex whose degree falls to 0 has the aggregate of its whole tree.
+    /// A tree without a protected root shrinks to two leaves. If they are in one batch of
+    /// narrow nodes, each is peeled into the other. Otherwise the second has no neighbour left by its
+    /// turn, and is peeled into node 0. Either way, a vertex whose degree falls to 0 has the
+    /// aggregate of its whole tree.
     #[inline(never)]
     pub fn peel_all<A: Aggregate>(
         &mut self,

@@ -57,8 +57,8 @@ pub fn find_roots<'a, S: Simd, N: Node>(
     for index in 0..finder.last_edge_count {
         let at = roots[index] as usize;
         let (leaf, centre) = (leaves[at] as usize, neighbours[at] as usize);
-        // If both ends of that edge were in one batch, each was peeled into the other. The second of
-        // them has then been made the centre already, and its tree is not new.
+        // The two ends of that edge may each have been peeled into the other. The second of them
+        // has then been made the centre already, and its tree is not new.
         let is_new = nodes[leaf].degree() != CENTRE_DEGREE;
         neighbours[at] = select_unpredictable(is_new, centre as u32, 0);
         nodes[centre] = nodes[centre] | CENTRE_DEGREE.into();
