@@ -75,21 +75,36 @@ impl FromStr for SimdLevel {
     }
 }
 
-/// Asks for the cache line at `address`, which need not be valid. Only x86-64 has a stable way to.
+/// Asks for the cache line at `address`, which need not be valid.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd>(simd: S, address: *const u8) {
+    hint_prefetch(simd, address, true);
+}
+
+/// Like [`prefetch`], for data that is read only once, and so need not stay in the cache.
+#[inline(always)]
+pub(crate) fn prefetch_once<S: Simd>(simd: S, address: *const u8) {
+    hint_prefetch(simd, address, false);
+}
+
+/// Only x86-64 has a stable way to prefetch.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "it does nothing"))]
-pub(crate) fn prefetch<S: Simd>(simd: S, address: *const u8) {
+fn hint_prefetch<S: Simd>(simd: S, address: *const u8, is_reused: bool) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        use std::arch::x86_64::{_MM_HINT_NTA, _MM_HINT_T0, _mm_prefetch};
 
         fearless_simd::kernel!(
             #[inline(always)]
-            fn hint(sse2: Sse2, address: *const u8) {
-                _mm_prefetch::<_MM_HINT_T0>(address.cast());
+            fn hint(sse2: Sse2, address: *const u8, is_reused: bool) {
+                match is_reused {
+                    true => _mm_prefetch::<_MM_HINT_T0>(address.cast()),
+                    false => _mm_prefetch::<_MM_HINT_NTA>(address.cast()),
+                }
             }
         );
-        hint(sse2, address);
+        hint(sse2, address, is_reused);
     }
 }
 

@@ -6,7 +6,12 @@ use fearless_simd::Simd;
 
 use super::node::{Node, PREFETCH_STEPS, prefetch_node};
 use crate::support::parallel;
+use crate::support::simd::prefetch_once;
 
+/// How many edges a cache line holds.
+const EDGES_PER_LINE: usize = 8;
+/// How many lines of edges ahead of their use wide nodes are prefetched. An edge has two nodes.
+const LINES_AHEAD: usize = PREFETCH_STEPS / (2 * EDGES_PER_LINE);
 /// How many edges a thread searches at a time for the ends that are its own.
 const BATCH: usize = 64;
 
@@ -19,20 +24,25 @@ pub fn fill_nodes<S: Simd, N: Node>(simd: S, nodes: &mut [N], edges: &[[u32; 2]]
         return fill_on_threads(simd, threads, nodes, edges);
     }
     bytemuck::fill_zeroes(nodes);
-    add_edges(simd, nodes, edges)
+    let (lines, rest) = edges.as_chunks::<EDGES_PER_LINE>();
+    for (at, line) in lines.iter().enumerate() {
+        // The nodes of a large forest fill the cache, and its edges would push them out.
+        prefetch_once(simd, lines.as_ptr().wrapping_add(at + 2 * LINES_AHEAD).cast());
+        if N::IS_WIDE
+            && let Some(later) = lines.get(at + LINES_AHEAD)
+        {
+            later.as_flattened().iter().for_each(|&vertex| prefetch_node(simd, nodes, vertex));
+        }
+        add_edges(nodes, line)?;
+    }
+    add_edges(nodes, rest)
 }
 
-/// Adds each edge to the nodes of its two ends, which start zeroed. Returns `None` if a label is out
-/// of range.
+/// Adds each edge to the nodes of its two ends. Returns `None` if a label is out of range. Node 0 must
+/// be zeroed.
 #[inline(always)]
-pub fn add_edges<S: Simd, N: Node>(simd: S, nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
-    for (at, &[a, b]) in edges.iter().enumerate() {
-        if N::IS_WIDE
-            && let Some(&[later_a, later_b]) = edges.get(at + PREFETCH_STEPS / 2)
-        {
-            prefetch_node(simd, nodes, later_a);
-            prefetch_node(simd, nodes, later_b);
-        }
+pub fn add_edges<N: Node>(nodes: &mut [N], edges: &[[u32; 2]]) -> Option<()> {
+    for &[a, b] in edges {
         for (from, to) in [(a, b), (b, a)] {
             let node = nodes.get_mut(from as usize)?;
             *node = node.wrapping_add(N::edge_to(to));

@@ -191,7 +191,7 @@ mod tests {
         let (mut nodes, mut batch) = ([0_u64; 7], LeafBatch::zeroed());
         let [mut queue, mut neighbours, mut roots] = [[0; 32]; 3];
         dispatch!(Level::new(), simd => {
-            add_edges(simd, &mut nodes, &edges).unwrap();
+            add_edges(&mut nodes, &edges).unwrap();
             let mut queue = LeafQueue::new(simd, &mut batch, &edges, &mut queue);
             let Trees { roots, largest } = find_roots(&mut nodes, &mut queue, &mut neighbours, &mut roots);
             let leaves = queue.into_vertices();

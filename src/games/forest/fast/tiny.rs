@@ -92,7 +92,7 @@ impl TinyForests {
         {
             let forest = Forest::from_case(case);
             let nodes = &mut self.nodes[end..][..=forest.vertices as usize];
-            add_edges(simd, nodes, forest.edges)?;
+            add_edges(nodes, forest.edges)?;
             // Each root takes 1 from the degree of node 0, which must never fall to that of a leaf.
             nodes[0] = MAX_VERTICES + 2;
             count_by_size[forest.vertices as usize] += 1;
