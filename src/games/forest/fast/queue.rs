@@ -232,21 +232,26 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
         mut next: usize,
         paths: Option<&PathIndex>,
     ) -> usize {
-        let mut len = self.len;
+        let LeafBatch { candidates: neighbours, degrees, .. } = &mut *self.batch;
+        let (queue, mut len) = (&mut *self.vertices, self.len);
         for at in 0..MAX_BATCH {
             if next == len {
                 break;
             }
-            let leaf = self.vertices[next];
+            let leaf = queue[next];
             let node = nodes[leaf as usize];
             let neighbour = node.neighbour_sum();
+            // A walk along a path waits for each load. This starts the next one without waiting for
+            // the aggregate, or for the neighbour's way through the queue.
+            let beyond = nodes[neighbour as usize].other_neighbour(leaf);
+            prefetch_node(self.simd, nodes, beyond);
             let after = peel_leaf::<N, A>(leaf, node, &mut nodes[neighbour as usize]);
-            (self.batch.candidates[at], self.batch.degrees[at]) = (neighbour, after.degree());
+            (neighbours[at], degrees[at]) = (neighbour, after.degree());
             if after.degree() == 1 {
                 if let Some(paths) = paths {
-                    paths.prefetch(self.simd, nodes, [leaf, neighbour, after.neighbour_sum()]);
+                    paths.prefetch(self.simd, nodes, [leaf, neighbour, beyond]);
                 }
-                self.vertices[len] = neighbour;
+                queue[len] = neighbour;
                 len += 1;
             }
             next += 1;
@@ -271,17 +276,19 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
         }
         // The queue ends up with every node but node 0 and the root.
         let final_len = nodes.len() - 2;
-        let mut leaf = self.vertices[next];
+        let queue = &mut *self.vertices;
+        let mut leaf = queue[next];
         let mut node = nodes[leaf as usize];
+        let mut beyond = node.neighbour_sum();
         // The walk from the root is at `upper`, came from `above`, and has filled `listed_from..`.
         let mut upper = root;
         let mut above = 0;
         let mut listed_from = final_len;
         while next + 1 < final_len {
-            let mut neighbour = self.vertices[next + 1];
+            let mut neighbour = queue[next + 1];
             let walks_have_met = next + 1 >= listed_from;
             if !walks_have_met {
-                neighbour = node.neighbour_sum();
+                neighbour = beyond;
                 let below = nodes[upper as usize].other_neighbour(above);
                 if !is_inside_path(nodes, below) {
                     break;
@@ -289,15 +296,16 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
                 above = upper;
                 upper = below;
                 listed_from -= 1;
-                self.vertices[listed_from] = below;
+                queue[listed_from] = below;
             }
             if !is_inside_path(nodes, neighbour) {
                 break;
             }
+            beyond = nodes[neighbour as usize].other_neighbour(leaf);
             node = peel_leaf::<N, A>(leaf, node, &mut nodes[neighbour as usize]);
             leaf = neighbour;
             next += 1;
-            self.vertices[next] = leaf;
+            queue[next] = leaf;
         }
         self.len = next + 1;
         next
