@@ -11,7 +11,14 @@ pub const MAX_BATCH: usize = 256;
 
 /// Something that is computed over a tree by passing it from each leaf to its neighbour.
 pub trait Aggregate {
-    /// What the vertex `leaf`, whose node is `node`, passes on.
+    /// What is subtracted from the neighbour's node when the vertex `leaf`, whose node is `node`, is
+    /// peeled. It removes their edge, and may add to a field that is a sum at no further cost.
+    #[inline(always)]
+    fn to_subtract<N: Node>(leaf: u32, _node: N) -> N {
+        N::edge_to(leaf)
+    }
+
+    /// What else that leaf passes on.
     fn summarise<N: Node>(leaf: u32, node: N) -> Summary<N>;
 
     /// The neighbour's node, after it has received a leaf's summary.
@@ -36,7 +43,7 @@ pub struct PeeledLeaves<'a> {
 /// Peels the vertex `leaf`, whose node is `node`, and returns its neighbour's new node.
 #[inline(always)]
 pub fn peel_leaf<N: Node, A: Aggregate>(leaf: u32, node: N, neighbour: &mut N) -> N {
-    let without_edge = neighbour.wrapping_sub(N::edge_to(leaf));
+    let without_edge = neighbour.wrapping_sub(A::to_subtract(leaf, node));
     *neighbour = A::combine(without_edge, A::summarise(leaf, node));
     *neighbour
 }

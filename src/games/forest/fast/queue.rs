@@ -43,7 +43,7 @@ pub struct LeafBatch<N> {
     candidates: [u32; MAX_BATCH],
     /// The degree of each candidate, just after its leaf was peeled.
     degrees: [u32; MAX_BATCH],
-    /// At first the leaf's node, and then its edge, to be subtracted from the neighbour's node.
+    /// At first the leaf's node, and then what is subtracted from the neighbour's node.
     words: [N; MAX_BATCH],
     /// The two words of each leaf's summary.
     summaries: [[N; MAX_BATCH]; 2],
@@ -187,7 +187,7 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
         // This loop does no random access, so it is vectorised.
         for at in 0..leaves.len() {
             let node = words[at];
-            words[at] = N::edge_to(leaves[at]);
+            words[at] = A::to_subtract(leaves[at], node);
             neighbours[at] = node.neighbour_sum();
             [summaries[0][at], summaries[1][at]] = A::summarise(leaves[at], node);
         }
@@ -315,12 +315,12 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
     #[inline(always)]
     fn push_candidates(&mut self, count: usize) {
         let lanes = S::u32s::LEN;
-        let mut len = self.len;
+        let LeafBatch { candidates, degrees, .. } = &*self.batch;
+        let (queue, mut len) = (&mut *self.vertices, self.len);
         for at in (0..count.min(MAX_BATCH) / lanes).map(|index| index * lanes) {
-            let degrees = S::u32s::from_slice(self.simd, &self.batch.degrees[at..][..lanes]);
-            let wanted = degrees.simd_eq(1);
-            let vertices = S::u32s::from_slice(self.simd, &self.batch.candidates[at..][..lanes]);
-            vertices.compress(wanted).store_slice(&mut self.vertices[len..][..lanes]);
+            let wanted = S::u32s::from_slice(self.simd, &degrees[at..][..lanes]).simd_eq(1);
+            let vertices = S::u32s::from_slice(self.simd, &candidates[at..][..lanes]);
+            vertices.compress(wanted).store_slice(&mut queue[len..][..lanes]);
             len += wanted.to_bitmask().count_ones() as usize;
         }
         self.len = len;

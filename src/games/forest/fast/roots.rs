@@ -84,17 +84,22 @@ struct RootFinder<'a> {
 
 impl Aggregate for RootFinder<'_> {
     #[inline(always)]
-    fn summarise<N: Node>(leaf: u32, node: N) -> Summary<N> {
-        let own_label = (!N::from(leaf) << N::MASKS_SHIFT).masks();
+    fn to_subtract<N: Node>(leaf: u32, node: N) -> N {
         let size = N::from(node.child_xor().0 + 1) << N::CHILD_XOR_SHIFT;
-        [node.masks().max(own_label), size]
+        N::edge_to(leaf).wrapping_sub(size)
     }
 
     #[inline(always)]
-    fn combine<N: Node>(neighbour: N, [smallest, size]: Summary<N>) -> N {
+    fn summarise<N: Node>(leaf: u32, node: N) -> Summary<N> {
+        let own_label = (!N::from(leaf) << N::MASKS_SHIFT).masks();
+        [node.masks().max(own_label), N::zeroed()]
+    }
+
+    #[inline(always)]
+    fn combine<N: Node>(neighbour: N, [smallest, _]: Summary<N>) -> N {
         // The two nodes differ only in `masks`, so comparing them whole compares that field.
         let with_field_replaced = (neighbour ^ neighbour.masks()) | smallest;
-        neighbour.max(with_field_replaced).wrapping_add(size)
+        neighbour.max(with_field_replaced)
     }
 
     #[inline(always)]
