@@ -14,6 +14,7 @@
 //! The point is a corner if those are exactly the owners of the two sides. This takes O(m²), but in
 //! vectors.
 
+use bytemuck::Zeroable;
 use fearless_simd::{prelude::*, u32x4};
 
 use super::Rectangle;
@@ -25,15 +26,30 @@ const MAX_SIDES: usize = 2 * MAX_RECTANGLES;
 /// Adding this to two numbers lets a signed comparison, the only kind before AVX-512, order them.
 const SIGN: u32 = 1 << 31;
 
+/// The arrays that need no zeroing. They are reused, as zeroing them would slow a tiny board down.
+#[derive(Debug, Zeroable)]
+#[repr(C, align(64))]
+pub struct Buffers {
+    /// For each rectangle and axis, what moves its first side to the least signed number, and then
+    /// its length.
+    spans: [[u32; 4]; MAX_RECTANGLES],
+    /// For each axis and side, the rectangles that its line passes through.
+    sets: [[u32; MAX_SIDES]; 2],
+}
+
+impl Default for Buffers {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
 /// The parities of the union of at most [`MAX_RECTANGLES`] legal rectangles.
 #[inline(always)]
-pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
+pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle], buffers: &mut Buffers) -> u32 {
+    let Buffers { spans, sets } = buffers;
     // For each axis, sides `2i` and `2i + 1` are those of rectangle `i`. Unused ones lie at 0, and
     // add nothing.
     let mut sides = [[0; MAX_SIDES]; 2];
-    // For each rectangle and axis, what moves its first side to the least signed number, and then
-    // its length.
-    let mut spans = [[0; 4]; MAX_RECTANGLES];
     for (index, &[a, b, c, d]) in rectangles.iter().take(MAX_RECTANGLES).enumerate() {
         let own = u32x4::simd_from(simd, [a, c, b, d]) - u32x4::simd_from(simd, [1, 0, 1, 0]);
         for (sides, own) in sides.iter_mut().zip(own.as_slice().as_chunks().0) {
@@ -50,7 +66,6 @@ pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
 
     // For each side, find the set of rectangles that its line passes through. Its owner is
     // included.
-    let mut sets = [[0; MAX_SIDES]; 2];
     for first in vector_starts.clone() {
         let (owner_indices, owner_bits) = owners(simd, first);
         let lines = [load(&sides[0], first), load(&sides[1], first)];
@@ -81,7 +96,7 @@ pub fn parities<S: Simd>(simd: S, rectangles: &[Rectangle]) -> u32 {
     }
 
     // For each vertical side, xor together the rows of the corners on it.
-    let ([rows, columns], [row_sets, column_sets]) = (&sides, &sets);
+    let ([rows, columns], [row_sets, column_sets]) = (&sides, &*sets);
     let mut parities = S::u32s::splat(simd, 0);
     for first in vector_starts {
         let (_, owner_bits) = owners(simd, first);

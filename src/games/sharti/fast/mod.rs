@@ -12,7 +12,7 @@ mod prune;
 mod segment_tree;
 mod sweep;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{dispatch, mask32x4, prelude::*, u32x4};
 
 use self::bands::Cutter;
 use self::sweep::{Sweep, xor_of_parts};
@@ -35,6 +35,7 @@ const MIN_SHARED_RECTANGLES: usize = 1 << 17;
 /// The fast method, with the buffers that it reuses from case to case.
 #[derive(Debug, Default)]
 pub struct FastMethod {
+    corners: corners::Buffers,
     cutter: Cutter,
     /// The buffers for each band in turn.
     for_bands: Option<Box<Self>>,
@@ -46,7 +47,7 @@ impl FastMethod {
     #[inline]
     pub fn grundy(&mut self, board: Board<'_>) -> Result<Nimber, Refusal> {
         dispatch!(SimdLevel::in_use().level, simd => {
-            if !is_legal(board) {
+            if !is_legal(simd, board) {
                 return Err(Refusal::Illegal);
             }
             let parities = self.parities(simd, board.rectangles, MAX_CUTS)?;
@@ -64,7 +65,9 @@ impl FastMethod {
         cuts_left: u32,
     ) -> Result<u32, OutOfMemory> {
         match rectangles.len() {
-            ..=corners::MAX_RECTANGLES => Ok(corners::parities(simd, rectangles)),
+            ..=corners::MAX_RECTANGLES => {
+                Ok(corners::parities(simd, rectangles, &mut self.corners))
+            }
             _ => self.parities_of_many(simd, rectangles, cuts_left),
         }
     }
@@ -101,7 +104,9 @@ impl FastMethod {
                 let kept =
                     prune::prune(simd, rectangles, corners::MAX_RECTANGLES, &mut self.pruned)?;
                 match kept.len() {
-                    ..=corners::MAX_RECTANGLES => Ok(corners::parities(simd, kept)),
+                    ..=corners::MAX_RECTANGLES => {
+                        Ok(corners::parities(simd, kept, &mut self.corners))
+                    }
                     _ => self.sweep.parities(simd, kept, threads),
                 }
             },
@@ -109,14 +114,17 @@ impl FastMethod {
     }
 }
 
-/// Whether the board has no [violation](Board::violation). Unlike the search for one, this has no
-/// early exit, and so is vectorised.
+/// Whether the board has no [violation](Board::violation). This is quicker than the search for one.
 #[inline(always)]
-fn is_legal(board: Board<'_>) -> bool {
-    let mut is_legal = board.longest_move > 0;
-    for &[a, b, c, d] in board.rectangles {
-        // A coordinate of 0 wraps around to the largest number, and so fails the comparison too.
-        is_legal &= (a.wrapping_sub(1) < c) & (b.wrapping_sub(1) < d) & (c.max(d) <= board.side);
+fn is_legal<S: Simd>(simd: S, board: Board<'_>) -> bool {
+    let side = u32x4::splat(simd, board.side);
+    let mut is_legal = mask32x4::splat(simd, true);
+    // Wider vectors would need a second loop for the rest, whose end a small board mispredicts.
+    for &rectangle in board.rectangles {
+        let own = u32x4::simd_from(simd, rectangle);
+        // The bounds of `[a, b, c, d]` are `[c, d, side, side]`. A coordinate of 0 wraps around to
+        // the largest number, and so fails the comparison too.
+        is_legal &= (own - 1).simd_lt(own.slide::<2>(side));
     }
-    is_legal
+    board.longest_move > 0 && is_legal.all_true()
 }
