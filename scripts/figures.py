@@ -123,8 +123,10 @@ def sizes(lab: Lab) -> Table:
     ):
         game, solve = lab.workload(recipe), "grundy solve --simd avx2 x.in"
         shell(f"cmp <({game} values <x.in) <({solve} --format values)")
-        runs = (f"{game} <x.in", ONE_CORE), (solve, ONE_CORE), (solve, TWO_CORES)
-        base, one, two = lab.race(*runs, rounds=rounds)
+        # While the baseline runs, a virtual machine may hand its free memory back to the host. The run after
+        # it would pay for getting that back, so it is not counted.
+        runs = (f"{game} <x.in", ONE_CORE), (solve, TWO_CORES), (solve, ONE_CORE), (solve, TWO_CORES)
+        base, _, one, two = lab.race(*runs, rounds=rounds)
         length = os.path.getsize("x.in")
         size = "under 1 kB" if length < 1000 else f"{length / 1e6:.1f} MB"
         yield [name, size, ms(base), ms(one), ms(two), ratio(base, two), peak_memory(solve)]
