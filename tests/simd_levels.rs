@@ -225,6 +225,28 @@ fn small_boards_follow_the_raw_rules_with_the_sweep_and_without() {
 }
 
 #[test]
+fn a_board_is_refused_exactly_where_a_coordinate_is_out_of_bounds() {
+    // Each coordinate has one bound below 2^31 and one above, so a signed comparison would fail.
+    let (low, high, side) = (5, 3_000_000_000, 3_000_000_001);
+    let bounds = [(1, high), (1, high), (low, side), (low, side)];
+    for (at, (min, max)) in bounds.into_iter().enumerate() {
+        for (coordinate, status) in [(min - 1, 2), (min, 0), (max, 0), (max + 1, 2), (u32::MAX, 2)]
+        {
+            let mut rectangle = [low, low, high, high];
+            rectangle[at] = coordinate;
+            let [a, b, c, d] = rectangle;
+            let text = format!("{side} 3 9\n1 1 2 2\n{a} {b} {c} {d}\n3 3 4 4\n");
+            let folder = common::folder([("x.in", text)]);
+            for level in SimdLevel::available() {
+                let run = common::run(folder.path(), &format!("solve x.in --simd {level}"));
+                assert_eq!(run.status, Some(status), "{level}: {rectangle:?}: {run:?}");
+                assert_eq!(run.stderr.contains("line 3"), status != 0, "{run:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn boards_agree_with_the_editorial_method_around_each_size() {
     let (mut rng, mut cases) = (Rng::new(5, 0), Vec::new());
     // The limits of the method without a tree, and of one batch at the root.
