@@ -300,9 +300,9 @@ fn a_large_board_is_the_same_on_any_threads() {
     // These are on each side of the size that is shared among threads.
     let cut = [131_071, 131_072].map(|rectangles| scattered_board(rectangles, 1, &mut rng));
     let swept = [131_071, 131_072].map(|rectangles| board(rectangles, 200_000, &mut rng));
-    // This has the next height of the root.
-    let tall = board(1_100_000, 2_097_153, &mut rng);
-    for case in cut.into_iter().chain(swept).chain([tall]) {
+    // These are on each side of the next height of the root.
+    let tall = [2_097_152, 2_097_153].map(|borders| board(1_100_000, borders, &mut rng));
+    for case in cut.into_iter().chain(swept).chain(tall) {
         let value = Board::from_case(&case).grundy(Method::Editorial).unwrap();
         check_output(&ShartiGame, &[case], "--format values -j 3", &[value.to_string()]);
     }
