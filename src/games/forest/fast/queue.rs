@@ -279,6 +279,7 @@ impl<'a, 'edges, S: Simd, N: Node> LeafQueue<'a, 'edges, S, N> {
         let queue = &mut *self.vertices;
         let mut leaf = queue[next];
         let mut node = nodes[leaf as usize];
+        // This is always the node's sum, but the next load can have it before the aggregate is done.
         let mut beyond = node.neighbour_sum();
         // The walk from the root is at `upper`, came from `above`, and has filled `listed_from..`.
         let mut upper = root;
